@@ -1,6 +1,7 @@
 """Words without their inflection, for Japanese and the languages that simplemma knows."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import cache, partial
 
 from wordjury.language import japanese
 from wordjury.language.word_lists import is_common
@@ -10,6 +11,7 @@ from wordjury.words import base_language, fold
 _CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs", "fil": "tl"}
 
 
+@cache
 def has_lemmatiser(language: str | None) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
@@ -32,10 +34,8 @@ def lemmatise(words: Sequence[str], language: str | None, keep: Container[str] =
     """
     if not has_lemmatiser(language):
         return list(words)
-    from simplemma import Lemmatizer
-
-    lemma_of, code = Lemmatizer(cache_max_size=0).lemmatize, _code(language)
-    lemmas = [word if not word or word in keep else fold(lemma_of(word, code)) for word in words]
+    lemma_of = _lemmatiser(language)
+    lemmas = [word if not word or word in keep else fold(lemma_of(word)) for word in words]
     bases = set(lemmas)
     return [word if word in bases else lemma for word, lemma in zip(words, lemmas, strict=True)]
 
@@ -51,11 +51,23 @@ def is_known(response: str, language: str | None) -> bool:
     """Whether every word of a folded response is listed for the language. False without a list."""
     if not has_lemmatiser(language):
         return all(is_common(word, language) for word in response.split())
-    import simplemma
-
     if len(response) < 2:  # simplemma lists every letter, but one typed alone is unfinished.
         return False
-    return all(simplemma.is_known(word, _code(language)) for word in response.split())
+    return all(map(_look_up(language), response.split()))
+
+
+@cache
+def _lemmatiser(language: str | None) -> Callable[[str], str]:
+    from simplemma import Lemmatizer
+
+    return partial(Lemmatizer(cache_max_size=0).lemmatize, lang=_code(language))
+
+
+@cache
+def _look_up(language: str | None) -> Callable[[str], bool]:
+    import simplemma
+
+    return partial(simplemma.is_known, lang=_code(language))
 
 
 def _code(language: str | None) -> str:

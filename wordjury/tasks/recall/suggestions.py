@@ -1,9 +1,14 @@
 """Merges that a researcher may want. None is ever applied unasked."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from heapq import nlargest
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -15,6 +20,9 @@ from wordjury.words import base_language, fold, normalise
 
 _KANA = re.compile("[ぁ-ゖァ-ー]+")
 _IDEOGRAPHS = re.compile("[㐀-鿿]")
+_SPACING = re.compile(r"[\s\-‐.'’・!?]")
+_NOT_DIGITS = re.compile(r"\D+")
+_MOST_DISTANCES = 2**22  # held at once
 
 
 class _Word(NamedTuple):
@@ -34,12 +42,7 @@ def suggest_merges(
     """`stimulus, word, into, reason` for the `candidates` of a RecallPool, at most one a word."""
     dismissed = (curation or Curation()).dismissed
     rows = []
-    candidates = candidates[candidates["status"] != REJECTED]
-    for stimulus, group in candidates.groupby(stimulus_names(candidates)):
-        words = [
-            _Word(fold(shown), shown, count, lemmas.is_known(fold(shown), language), s == WAITING)
-            for shown, count, s in group[["candidate", "count", "status"]].itertuples(index=False)
-        ]
+    for stimulus, words in sorted(_words_by_stimulus(candidates, language).items()):
         found: dict[_Word, tuple[_Word, str]] = {}
         for word, into, reason in _suggestions(words, language):
             if word not in found and not _leads_to(found, into, word):
@@ -52,6 +55,17 @@ def suggest_merges(
     return pd.DataFrame(rows, columns=["stimulus", "word", "into", "reason"])
 
 
+def _words_by_stimulus(candidates: pd.DataFrame, language: str | None) -> dict[str, list[_Word]]:
+    kept = candidates[candidates["status"] != REJECTED]
+    columns = [stimulus_names(kept), kept["candidate"], kept["count"], kept["status"]]
+    words = defaultdict(list)
+    for stimulus, shown, people, status in zip(*(one.tolist() for one in columns), strict=True):
+        folded = fold(shown)
+        known = lemmas.is_known(folded, language)
+        words[stimulus].append(_Word(folded, shown, people, known, status == WAITING))
+    return words
+
+
 def _leads_to(found: dict[_Word, tuple[_Word, str]], start: _Word, end: _Word) -> bool:
     while start != end and start in found:
         start = found[start][0]
@@ -61,7 +75,7 @@ def _leads_to(found: dict[_Word, tuple[_Word, str]], start: _Word, end: _Word) -
 def _suggestions(words: list[_Word], language: str | None) -> Found:
     words = sorted(words, key=lambda word: (not word.known, -word.people, word.folded))
     in_japanese = base_language(language) == "ja"
-    yield from _alike(words, lambda word: re.sub(r"[\s\-‐.'’・!?]", "", word), "spacing")
+    yield from _alike(words, lambda word: _SPACING.sub("", word), "spacing")
     reason = "spelling" if in_japanese else "inflection"
     yield from _alike(words, lambda word: lemmas.base_form(word, language), reason)
     if in_japanese:
@@ -70,58 +84,90 @@ def _suggestions(words: list[_Word], language: str | None) -> Found:
     yield from _slips(words, language)
 
 
-def _alike(words: list[_Word], key: Callable[[str], str], reason: str) -> Found:
-    groups: dict[str, list[_Word]] = {}
+def _grouped(words: Iterable[_Word], key: Callable[[str], str]) -> dict[str, list[_Word]]:
+    groups = defaultdict(list)
     for word in words:
-        groups.setdefault(key(word.folded), []).append(word)
-    for base, group in groups.items():
-        # The base form, unless hardly anybody uses it, as with “plier”.
-        best = max(group, key=lambda w: (w.known, w.people * (5 if w.folded == base else 1)))
-        yield from ((word, best, reason) for word in group if word != best)
+        groups[key(word.folded)].append(word)
+    return groups
+
+
+def _alike(words: list[_Word], key: Callable[[str], str], reason: str) -> Found:
+    for base, group in _grouped(words, key).items():
+        if len(group) > 1:
+            # The base form, unless hardly anybody uses it, as with “plier”.
+            best = max(group, key=lambda w: (w.known, w.people * (5 if w.folded == base else 1)))
+            yield from ((word, best, reason) for word in group if word != best)
 
 
 def _kana(words: list[_Word]) -> Found:
     """A word in kana may be another spelt out. Two words in kanji that sound alike are two."""
-    readings = {word: japanese.reading(word.folded) for word in words}
-    for word in words:
-        if _KANA.fullmatch(word.folded):
-            sound = japanese.katakana(word.folded)
-            others = [other for other in words if other != word and readings[other] == sound]
-            in_kanji = [other for other in others if not _KANA.fullmatch(other.folded)]
-            commoner = [other for other in others if other.people >= word.people]
-            if targets := in_kanji or commoner:
-                yield word, max(targets, key=lambda other: other.people), "kana"
+    people = attrgetter("people")
+    in_kanji = _grouped((w for w in words if not _KANA.fullmatch(w.folded)), japanese.reading)
+    in_kana = [word for word in words if _KANA.fullmatch(word.folded)]
+    # Two of each, since the commonest may be the word itself.
+    commonest = {
+        sound: nlargest(2, group, key=people)
+        for sound, group in _grouped(in_kana, japanese.reading).items()
+    }
+    for word in in_kana:
+        sound = japanese.katakana(word.folded)
+        others = [other for other in commonest.get(sound, []) if other != word]
+        commoner = [other for other in others if other.people >= word.people]
+        if targets := in_kanji.get(sound) or commoner:
+            yield word, max(targets, key=people), "kana"
 
 
 def _cut_off(words: list[_Word]) -> Found:
-    whole = [word for word in words if not word.unfinished]
+    """An unfinished word is taken for the first finished one that begins with it."""
+    unfinished = [word for word in words if word.unfinished and len(word.folded) > 2]
+    lengths = {len(word.folded) for word in unfinished}
+    begun: dict[str, _Word] = {}
     for word in words:
-        if word.unfinished and len(word.folded) > 2:
-            begun = (other for other in whole if other.folded.startswith(word.folded))
-            if into := next(begun, None):
-                yield word, into, "unfinished"
+        if not word.unfinished:
+            for length in lengths:
+                begun.setdefault(word.folded[:length], word)
+    yield from ((w, begun[w.folded], "unfinished") for w in unfinished if w.folded in begun)
 
 
 def _slips(words: list[_Word], language: str | None) -> Found:
     """An unknown word, a keystroke or two from a known or commoner one."""
-    spellings = [word.folded for word in words]
-    for place, word in enumerate(words):
-        if word.known or len(word.folded) < 4 or _IDEOGRAPHS.search(word.folded):
-            continue
-        edits = 1 if len(word.folded) < 7 else 2
-        near = process.extract(
-            word.folded, spellings[:place], scorer=OSA.distance, score_cutoff=edits, limit=None
+    found: dict[_Word, _Word] = {}
+    # Numbered words differ on purpose.
+    for group in _grouped(words, lambda word: _NOT_DIGITS.sub("", word)).values():
+        targets = [word for word in group if word.known]
+        for _, run in groupby(group[len(targets) :], attrgetter("people")):
+            equally_common = list(run)
+            found.update(_nearest(list(filter(_may_be_slip, equally_common)), targets, language))
+            targets += equally_common
+    yield from ((word, found[word], "typing error") for word in words if word in found)
+
+
+def _may_be_slip(word: _Word) -> bool:
+    return len(word.folded) >= 4 and not _IDEOGRAPHS.search(word.folded)
+
+
+def _nearest(
+    words: list[_Word], targets: list[_Word], language: str | None
+) -> Iterator[tuple[_Word, _Word]]:
+    """Each word with the first target that is one edit away, or else two, if it has one."""
+    if not (words and targets):
+        return
+    spellings = [target.folded for target in targets]
+    initials = np.array([spelling[0] for spelling in spellings])
+    step = max(_MOST_DISTANCES // len(targets), 1)
+    for start in range(0, len(words), step):
+        some = words[start : start + step]
+        # Unlike a search for each word, this lets other threads run meanwhile.
+        distances = process.cdist(
+            [w.folded for w in some], spellings, scorer=OSA.distance, score_cutoff=2, dtype=np.uint8
         )
-        for _, distance, index in near:
-            into = words[index]
-            # Numbered words differ on purpose, and two edits at the start make another word.
-            same_digits = re.findall(r"\d", word.folded) == re.findall(r"\d", into.folded)
-            close = distance == 1 or (
-                into.folded[0] == word.folded[0] and not _is_compound(word.folded, language)
-            )
-            if same_digits and close and (into.known or into.people > word.people):
-                yield word, into, "typing error"
-                break
+        for row in np.flatnonzero(distances.min(axis=1) <= 2):
+            word, near = some[row], distances[row] == 1
+            if not near.any() and len(word.folded) >= 7 and not _is_compound(word.folded, language):
+                # Two edits at the start make another word.
+                near = (distances[row] == 2) & (initials == word.folded[0])
+            if near.any():
+                yield word, targets[near.argmax()]
 
 
 def _is_compound(word: str, language: str | None) -> bool:
