@@ -121,11 +121,11 @@ def measure(folder, times):
         Client(SERVER_NAME="localhost"),
     )
     client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    study, seconds = timed(filling.new_study, user, times)
+    study, seconds = timed(filling.new_study, user, "voting", times, "large")
     show("create the study", seconds)
     take_part(client, "empty")
     studies.delete_study(study)
-    votes = filling.fill(study := filling.new_study(user, times))
+    votes = filling.fill(study := filling.new_study(user, "voting", times, "large"))
     take_part(client, f"{votes:,} votes stored")
     researchers_work(client, user, study)
     command("study", "export", "large", "-o", folder / "votes.csv")
