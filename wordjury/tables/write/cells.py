@@ -1,23 +1,51 @@
 """A frame's values as the text that an export holds."""
 
 import json
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+Frames: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]
+_BLOCK_ROWS = 50_000
 
-def distinct_texts(column: pd.Series) -> tuple[pa.Array, pa.Array, bool]:
-    """Each distinct value as text, each row's place among them, and whether they were text."""
-    array = _arrow(column)
-    encoded = pc.dictionary_encode(array, null_encoding="encode")
+
+def blocks(frames: Frames) -> Iterator[pd.DataFrame]:
+    """A table's consecutive parts, none of them large, and all with the columns of the first."""
+    columns = None
+    for frame in [frames] if isinstance(frames, pd.DataFrame) else frames:
+        if columns is None:
+            columns = frame.columns
+        elif not frame.columns.equals(columns):
+            if len(frame.columns.difference(columns)):
+                raise ValueError("a later part of the table has columns that the first lacks")
+            frame = frame.reindex(columns=columns)
+        for start in range(0, max(len(frame), 1), _BLOCK_ROWS):
+            yield frame.iloc[start : start + _BLOCK_ROWS]
+
+
+def distinct_texts(column: pd.Series) -> tuple[pa.Array, pa.Array, pa.DataType]:
+    """Each distinct value as text, each row's place among them, and the type that they had."""
+    encoded = pc.dictionary_encode(_arrow(column), null_encoding="encode")
     found = encoded.dictionary
-    is_text = pa.types.is_large_string(found.type)
     texts = _times(found) if pa.types.is_timestamp(found.type) else found.cast(pa.large_string())
-    return texts.fill_null(""), encoded.indices, is_text
+    return texts.fill_null(""), encoded.indices, found.type
+
+
+def joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
+    """Row by row. A plain string is the same in each."""
+    kind = pa.large_string()
+    texts = [pa.scalar(one, kind) if isinstance(one, str) else one.cast(kind) for one in parts]
+    return pc.binary_join_element_wise(*texts, pa.scalar(between, kind))
+
+
+def end_to_end(lines: pa.Array) -> bytes:
+    """The bytes of what `joined` gave, which lie side by side already."""
+    return lines.buffers()[2][: pc.sum(pc.binary_length(lines), min_count=0).as_py()].to_pybytes()
 
 
 def plain_text(value: Any) -> str:

@@ -3,10 +3,10 @@
 import codecs
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -14,31 +14,29 @@ import pyarrow.compute as pc
 
 from wordjury.errors import InputError
 from wordjury.tables.escaping import escape
-from wordjury.tables.write.cells import distinct_texts, plain_text
+from wordjury.tables.write.cells import (
+    Frames,
+    blocks,
+    distinct_texts,
+    end_to_end,
+    joined,
+    plain_text,
+)
 from wordjury.tables.write.latex import latex_table
 from wordjury.tables.write.spreadsheet import xlsx_bytes
 
 __all__ = ["csv_chunks", "latex_table", "write_table", "xlsx_bytes"]
 
-Frames: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]
-_BLOCK_ROWS = 50_000
-
 
 def csv_chunks(frames: Frames, *, separator: str = ",", header: bool = True) -> Iterator[bytes]:
     """One table from its consecutive parts, in UTF-8 with the mark that Excel needs."""
-    columns = None
-    for frame in [frames] if isinstance(frames, pd.DataFrame) else frames:
-        if columns is None:
-            columns = frame.columns
-            names = pa.array([plain_text(name) for name in columns], pa.large_string())
+    for number, frame in enumerate(blocks(frames)):
+        if number == 0:
+            names = pa.array([plain_text(name) for name in frame.columns], pa.large_string())
             line = separator.join(_guarded(names).to_pylist()) + "\n"
             yield codecs.BOM_UTF8 + (line.encode() if header else b"")
-        elif not frame.columns.equals(columns):
-            if len(frame.columns.difference(columns)):
-                raise ValueError("a later part of the table has columns that the first lacks")
-            frame = frame.reindex(columns=columns)
-        for start in range(0, len(frame) if len(columns) else 0, _BLOCK_ROWS):
-            yield _lines(frame.iloc[start : start + _BLOCK_ROWS], separator)
+        if not frame.empty:
+            yield _lines(frame, separator)
 
 
 def write_table(frames: Frames, path: str | os.PathLike[str]) -> None:
@@ -83,13 +81,12 @@ def _whole(path: Path) -> Iterator[BinaryIO]:
 def _lines(frame: pd.DataFrame, separator: str) -> bytes:
     columns = []
     for place, (_, column) in enumerate(frame.items(), 1):
-        texts, codes, is_text = distinct_texts(column)
-        texts = _guarded(texts) if is_text else texts
+        texts, codes, kind = distinct_texts(column)
+        texts = _guarded(texts) if pa.types.is_large_string(kind) else texts
         if place == frame.shape[1]:
-            texts = _joined(texts, _text("\n"))
+            texts = joined(texts, "\n")
         columns.append(texts.take(codes))
-    lines = pc.binary_join_element_wise(*columns, _text(separator))
-    return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()].to_pybytes()
+    return end_to_end(joined(*columns, between=separator))
 
 
 def _guarded(texts: pa.Array) -> pa.Array:
@@ -99,15 +96,7 @@ def _guarded(texts: pa.Array) -> pa.Array:
     if not needs_quotes.true_count:
         return texts
     inner = pc.replace_substring(pc.replace_substring(texts, '"', '""'), "\0", "\ufffd")
-    return pc.if_else(needs_quotes, _joined(_text('"'), inner, _text('"')), texts)
-
-
-def _joined(*parts: pa.Array | pa.Scalar) -> pa.Array:
-    return pc.binary_join_element_wise(*parts, _text(""))
-
-
-def _text(text: str) -> pa.Scalar:
-    return pa.scalar(text, pa.large_string())
+    return pc.if_else(needs_quotes, joined('"', inner, '"'), texts)
 
 
 def stamped(table: pd.DataFrame, simulated: bool) -> pd.DataFrame:
