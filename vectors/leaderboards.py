@@ -1,6 +1,6 @@
 """Stored results in order: on one standard with the tests between them, and across standards."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from django.conf.locale import LANG_INFO
 
 from benchmarks.models import GoldStandard
+from vectors.comparisons import contest
 from vectors.models import Evaluation, options_key, tell_apart, with_marks
 from vectors.order import in_order
-from wordjury.standards.base import Measure, StandardType
+from wordjury.standards.base import Measure
 from wordjury.standards.wording import number, span
 from wordjury.words import base_language
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from wordjury.scoreboard.table import Column, ScoreTable
-    from wordjury.stats.significance import Rival
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Leaderboard:
         self.standard = standard
         self.type = standard.type
         results = Evaluation.objects.visible_to(user).filter(standard=standard)
-        self.results = in_order(results.listed("replicates", "outcomes"))
+        self.results = in_order(results.listed())
         tell_apart(result.model for result in self.results)
         self.scored = [result for result in self.results if result.score is not None]
         self.measures = explained(standard, self.results)
@@ -63,10 +63,11 @@ class Leaderboard:
     @cached_property
     def _tests(self) -> "DataFrame":
         """`first` and `second` are places in the order, from 1."""
-        from wordjury.stats.significance import paired_tests
+        from wordjury.stats.significance import table_of
 
-        rivals = _rivals(dict(enumerate(self.scored, 1)), self.type)
-        return paired_tests(sorted(rivals, key=lambda one: self.type.ranking.best_first(one.score)))
+        tests = table_of(contest(self.scored).tests())
+        places = {result.pk: place for place, result in enumerate(self.scored, 1)}
+        return tests.assign(first=tests["first"].map(places), second=tests["second"].map(places))
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -172,25 +173,13 @@ def language_name(language: str) -> str:
 
 
 def _tested(results: Sequence[Evaluation | None], column: "Column") -> "Column":
-    """The column with its best scores marked. The bulky parts are fetched for this alone."""
-    places = {one.pk: place for place, one in enumerate(results) if one and one.score is not None}
-    stored = Evaluation.objects.filter(pk__in=places).only("score", "replicates", "outcomes")
-    rivals = {places[one.pk]: one for one in stored.order_by("pk")} if len(places) > 1 else {}
-    return column.tested(_rivals(rivals, column.type))
+    """The column with its best scores marked."""
+    from wordjury.stats.ranks import standings
 
-
-def _rivals(results: Mapping[int, Evaluation], type: StandardType) -> list["Rival"]:
-    """Those that can be tested, each under its number."""
-    import numpy as np
-
-    from wordjury.stats.significance import Rival
-
-    read = type.outcomes_class().from_bytes
-    return [
-        Rival(number, one.score, np.frombuffer(one.replicates, "<f8"), read(one.outcomes))
-        for number, one in results.items()
-        if one.outcomes and one.score is not None
-    ]
+    places = {one.pk: place for place, one in enumerate(results) if one}
+    compared = contest(filter(None, results))
+    found = standings(compared.ids, compared.led_by_gaps, compared.tests())
+    return column.marked({places[pk]: marks for pk, marks in found.items()})
 
 
 def explained(standard: GoldStandard, results: list[Evaluation]) -> list[Measure]:

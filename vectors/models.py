@@ -339,3 +339,25 @@ class ResultTable(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Comparison(models.Model):
+    """The `PairedTest` of two results on one standard, with null for what is not defined."""
+
+    # With constraints, removing a result could fail because a job has just compared it.
+    first = models.ForeignKey(Evaluation, models.CASCADE, related_name="+", db_constraint=False)
+    second = models.ForeignKey(Evaluation, models.CASCADE, related_name="+", db_constraint=False)
+    leads_by_gaps = models.BooleanField()
+    difference = models.FloatField(null=True)
+    low = models.FloatField(null=True)
+    high = models.FloatField(null=True)
+    p_value = models.FloatField(null=True)
+    shared_difference = models.FloatField(null=True)
+    shared_p_value = models.FloatField(null=True)
+    items_needed = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_comparison")]
+
+    def __str__(self) -> str:
+        return f"{self.first_id} against {self.second_id}"

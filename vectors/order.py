@@ -1,11 +1,9 @@
 """The order of the results on a standard."""
 
-import hashlib
 from collections.abc import Iterable
 from itertools import groupby
 
-from django.core.cache import cache
-
+from vectors.comparisons import contest
 from vectors.models import Evaluation
 
 
@@ -16,12 +14,8 @@ def in_order(results: Iterable[Evaluation]) -> list[Evaluation]:
     lacks is ranked with the result that it seemed to beat.
     """
     results = sorted(results, key=_place)
-    scored = [one for one in results if one.score is not None]
-    state = repr([(one.pk, one.created, one.score) for one in scored])
-    key = f"vectors:order:{hashlib.sha256(state.encode()).hexdigest()}"
-    lowered = cache.get_or_set(key, lambda: _lowered(scored), timeout=None) or {}
-    for result in results:
-        result.ranked_as = lowered.get(result.pk, result.score)
+    for _, rivals in groupby(results, lambda one: one.standard_id):
+        _lower({one.pk: one for one in rivals})
     return sorted(results, key=_place)
 
 
@@ -30,17 +24,9 @@ def _place(result: Evaluation) -> tuple[int, tuple[bool, float], bool, int]:
     return result.standard_id, rank, result.gains_from_gaps, result.pk
 
 
-def _lowered(results: list[Evaluation]) -> dict[int, float | None]:
-    """The score that each result is ranked by."""
+def _lower(rivals: dict[int, Evaluation]) -> None:
     from wordjury.stats.ranks import ranked_as
 
-    stored = Evaluation.objects.filter(pk__in=[one.pk for one in results])
-    data = dict(stored.values_list("pk", "outcomes"))
-    lowered: dict[int, float | None] = {}
-    for standard, rivals in groupby(results, lambda one: one.standard):
-        read = standard.type.outcomes_class().from_bytes
-        outcomes = {one: read(data[one.pk]) for one in rivals if data.get(one.pk)}
-        ordered = list(outcomes)
-        places = ranked_as([(one.score or 0, outcomes[one]) for one in ordered])
-        lowered |= {one.pk: ordered[n].score for one, n in zip(ordered, places, strict=True)}
-    return lowered
+    compared = contest(rivals.values())
+    for pk, other in ranked_as(compared.ids, compared.led_by_gaps).items():
+        rivals[pk].ranked_as = rivals[other].score

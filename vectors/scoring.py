@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from benchmarks.models import GoldStandard
 from benchmarks.norms import stored_norms
+from vectors.comparisons import store_comparisons
 from vectors.language_models import as_asked, check_calls
-from vectors.models import Evaluation, ResultTable, StoredModel, options_key
+from vectors.models import Comparison, Evaluation, ResultTable, StoredModel, options_key
 from wordjury.errors import InputError
 from wordjury.progress import Progress, silent
 from wordjury.standards.base import Options
@@ -52,10 +54,11 @@ def score(
         raise
     with transaction.atomic():
         now = _as_now(model, standard)
-        if now.language == standard.language:
-            return _store(result, model, standard)
-    # The standard's language was corrected meanwhile, and with it the word list.
-    return score(model, now, min_coverage=min_coverage, progress=progress, **chosen)
+        stored = _store(result, model, standard) if now.language == standard.language else None
+    if stored is None:  # The standard's language was corrected meanwhile, and so its word list.
+        return score(model, now, min_coverage=min_coverage, progress=progress, **chosen)
+    store_comparisons(standard)
+    return stored
 
 
 @transaction.atomic
@@ -109,6 +112,7 @@ def _store(result: "Result", model: StoredModel, standard: GoldStandard) -> Eval
         fields, model=model, standard=standard, key=options_key(result.options)
     )
     stored.tables.all().delete()
+    Comparison.objects.filter(Q(first=stored) | Q(second=stored)).delete()
     for name, table in {"per_item": result.per_item, **result.tables}.items():
         ResultTable.objects.create(result=stored, name=name, data=pack(table))
     return stored

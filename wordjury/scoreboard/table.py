@@ -3,13 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
 from wordjury.standards.base import StandardType
 from wordjury.stats.ranks import BEST, standings
-from wordjury.stats.significance import Rival
+from wordjury.stats.significance import Rival, paired_test
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,18 @@ class Column:
     def tested(self, rivals: Sequence[Rival]) -> "Column":
         """With the best scores marked. A rival's name is the place of its cell."""
         rivals = sorted(rivals, key=lambda one: self.type.ranking.best_first(one.score))
+        pairs = list(combinations(rivals, 2))
+        led_by_gaps = {(one.name, later.name) for one, later in pairs if one.leads_by_gaps(later)}
+        tests = [paired_test(one, later) for one, later in pairs]
+        return self.marked(standings([one.name for one in rivals], led_by_gaps, tests))
+
+    def marked(self, standings: Mapping[int, set[str]]) -> "Column":
+        """With each cell's standing, which is given by the cell's place."""
         cells = list(self.cells)
-        for rival, marks in zip(rivals, standings(rivals), strict=True):
-            cell = cells[rival.name]
-            all_marks = dict.fromkeys([*cell.marks, *sorted(marks - {BEST})])
-            cells[rival.name] = replace(cell, marks=tuple(all_marks), best=BEST in marks)
+        for place, marks in standings.items():
+            if cell := cells[place]:
+                all_marks = dict.fromkeys([*cell.marks, *sorted(marks - {BEST})])
+                cells[place] = replace(cell, marks=tuple(all_marks), best=BEST in marks)
         return replace(self, cells=cells)
 
 

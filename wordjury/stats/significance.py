@@ -25,8 +25,12 @@ class Rival(NamedTuple):
     replicates: np.ndarray
     outcomes: Outcomes
 
+    def leads_by_gaps(self, later: "Rival") -> bool:
+        """Whether its lead comes only from what its model lacks."""
+        return self.score != later.score and self.outcomes.leads_by_gaps(later.outcomes)
 
-class _Test(NamedTuple):
+
+class PairedTest(NamedTuple):
     first: Any
     second: Any
     difference: float
@@ -40,12 +44,23 @@ class _Test(NamedTuple):
 
 def paired_tests(rivals: Sequence[Rival]) -> pd.DataFrame:
     """The table of `wordjury.compare_models`."""
-    tests = [_test(first, second) for first, second in combinations(rivals, 2)]
-    table = pd.DataFrame(tests, columns=_Test._fields)
-    table["p_holm"] = holm(table["p_value"].to_numpy(dtype=float))
-    agreed = table["difference"] * table["shared_difference"] > 0
-    table["significant"] = (table["p_holm"] < LEVEL) & (table["shared_p_value"] < LEVEL) & agreed
-    return table
+    return table_of([paired_test(first, second) for first, second in combinations(rivals, 2)])
+
+
+def table_of(tests: Sequence[PairedTest]) -> pd.DataFrame:
+    p_holm, significant = verdicts(tests)
+    table = pd.DataFrame(tests, columns=PairedTest._fields)
+    return table.assign(p_holm=p_holm, significant=significant)
+
+
+def verdicts(tests: Sequence[PairedTest]) -> tuple[np.ndarray, np.ndarray]:
+    """Each test's corrected p, and whether it is significant both on all items and on shared."""
+    p_holm = holm(np.array([test.p_value for test in tests], dtype=float))
+    on_shared = [
+        test.shared_p_value < LEVEL and test.difference * test.shared_difference > 0
+        for test in tests
+    ]
+    return p_holm, (p_holm < LEVEL) & np.array(on_shared, dtype=bool)
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
@@ -87,10 +102,10 @@ def items_needed(difference: float, replicates: np.ndarray, items: int) -> float
     if abs(difference) <= ROUNDING or not len(replicates):
         return math.nan
     needed = items * ((Z95 + _Z80) * replicates.std() / difference) ** 2
-    return max(math.ceil(needed), _FEWEST_TO_TELL)
+    return float(max(math.ceil(needed), _FEWEST_TO_TELL))
 
 
-def _test(first: Rival, second: Rival) -> _Test:
+def paired_test(first: Rival, second: Rival) -> PairedTest:
     difference = first.score - second.score
     replicates = first.replicates - second.replicates
     by_item = first.outcomes.parts - second.outcomes.parts
@@ -103,7 +118,9 @@ def _test(first: Rival, second: Rival) -> _Test:
         shared, shared_p = _shared_test(first.outcomes.shared_differences(second.outcomes))
     low, high = bootstrap.interval(replicates)
     needed = items_needed(difference, replicates, len(by_item))
-    return _Test(first.name, second.name, difference, low, high, p_value, shared, shared_p, needed)
+    return PairedTest(
+        first.name, second.name, difference, low, high, p_value, shared, shared_p, needed
+    )
 
 
 def _shared_test(differences: np.ndarray) -> tuple[float, float]:
