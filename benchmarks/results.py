@@ -49,9 +49,10 @@ def with_unasked(analysis: Analysis, study: Study, frame: pd.DataFrame) -> Analy
     task = kind.task
     if task.standard_type is None:
         return analysis
-    judged = judgments.counted(frame)[task.shape.columns(frame)].drop_duplicates()
     if kind.composes:
         judged = analysis.table
+    else:
+        judged = frame.loc[frame["counted"], task.shape.columns(frame)].drop_duplicates()
     items, notes = listed_items(study).filter(role__in=_COUNTING).count(), analysis.notes
     if unasked := max(items - len(judged), 0):
         some = f"{unasked:,} of the study's {items:,} {task.unit}"

@@ -76,7 +76,7 @@ def _counted_before(study: Study) -> list[Counts]:
 
 def item_columns(study: Study) -> list[str]:
     """The further columns of its items."""
-    extras = listed_items(study).values_list("extra", flat=True)
+    extras = listed_items(study).values_list("extra", flat=True).order_by().distinct()
     return sorted({name for extra in extras for name in extra})
 
 

@@ -98,12 +98,16 @@ def _heading(name: str, owners: Iterable[Task | StandardType | None]) -> str:
 
 
 def _mentioning(frame: "DataFrame", wanted: str) -> "DataFrame":
+    import numpy as np
+
+    from wordjury.codes import word_codes
+
     words = frame.drop(columns=[*_STATES, "origin"], errors="ignore").select_dtypes("str")
     found = [
-        column.isin([w for w in column.dropna().unique() if wanted in fold(w)])
-        for _, column in words.items()
+        np.array([wanted in key for key in keys], dtype=bool)[codes]
+        for codes, keys in (word_codes(column) for _, column in words.items())
     ]
-    return frame[sum(found) > 0] if found else frame
+    return frame[np.any(found, axis=0)] if found else frame
 
 
 def _cells(column: Any, is_state: bool) -> list[tuple[str, str]]:

@@ -17,19 +17,28 @@ def correlations(
     """
     size = groups.max(initial=-1) + 1
     both = ~(np.isnan(x) | np.isnan(y))
-    groups, values = groups[both], pd.DataFrame({"x": x[both], "y": y[both]}, dtype=float)
+    groups, sides = groups[both].astype(np.int64), [x[both].astype(float), y[both].astype(float)]
     if not exact:
-        values = values.round(10)
+        sides = [side.round(10) for side in sides]
     if ranks:
-        values = values.groupby(groups).rank()
-    x, y = (_centred(groups, one, size) for one in values.to_numpy().T)
+        sides = [_ranks(groups, side) for side in sides]
+    x, y = (_centred(groups, side, size) for side in sides)
     xy, xx, yy = (np.bincount(groups, product, size) for product in (x * y, x * x, y * y))
     defined = (xx * yy > 0) & (np.bincount(groups, minlength=size) > 2)
     return np.divide(xy, np.sqrt(xx * yy), out=np.full(size, np.nan), where=defined).clip(-1, 1)
 
 
 def correlation(x: NDArray, y: NDArray, *, ranks: bool = False, exact: bool = False) -> float:
-    return mean_of(correlations(np.zeros(len(x), dtype=np.intp), x, y, ranks=ranks, exact=exact))
+    found = correlations(np.zeros(len(x), dtype=np.intp), x, y, ranks=ranks, exact=exact)
+    return float(found[0]) if len(found) else np.nan
+
+
+def _ranks(groups: Codes, values: NDArray) -> NDArray:
+    """Mid-ranks that run on from one group to the next, which centring takes off again."""
+    distinct, levels = np.unique(values, return_inverse=True)
+    keys = groups * len(distinct) + levels
+    _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - counts / 2)[places]
 
 
 def _centred(groups: Codes, values: NDArray, size: int) -> NDArray:

@@ -18,7 +18,7 @@ from wordjury.tasks.base import Task
 from wordjury.words import base_language, fold
 
 # Items taken from an earlier standard bring these along, but they describe that one's panel.
-_EARLIER_PANEL = ("average_rater", "ceiling")
+OF_EARLIER_PANEL = ("average_rater", "ceiling")
 
 
 def flag(frame: pd.DataFrame, column: str, default: bool = False) -> NDArray[np.bool_]:
@@ -99,7 +99,7 @@ def item_columns(
     Outside a study's export, an unknown column must show that it is about items and not people,
     by holding the same value for different people.
     """
-    left_out = [*(one.name for one in task.judgment_fields), *_EARLIER_PANEL, *taken]
+    left_out = [*(one.name for one in task.judgment_fields), *OF_EARLIER_PANEL, *taken]
     rows, columns = first_rows(items), {}
     for name in frame.columns.difference(left_out, sort=False):
         values = pd.factorize(frame[name])[0]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 from scipy.sparse.linalg import cg
 
-from wordjury.codes import Codes
+from wordjury.codes import Codes, first_rows
 from wordjury.tasks.bestworst.choices import Choices, marks
 from wordjury.tasks.bestworst.tuples import SIZE
 
@@ -32,13 +32,22 @@ class Picks:
     def of(cls, sets: Codes, chosen: Codes, sign: int) -> "Picks":
         """`chosen` is the item that was picked from each set."""
         sets = np.sort(sets, axis=1)
-        distinct, rows = np.unique(sets, axis=0, return_inverse=True)
-        picked = np.zeros(distinct.shape)
-        np.add.at(picked, rows.ravel(), sets == chosen[:, None])
+        rows = _in_sorted_order(sets)
+        distinct, width = sets[first_rows(rows)], sets.shape[1]
+        cells = rows * width + (sets == chosen[:, None]).argmax(axis=1)
+        picked = np.bincount(cells, minlength=distinct.size).reshape(-1, width)
         return cls(distinct, picked, sign)
 
     def log_chances(self, utilities: NDArray) -> NDArray:
         return special.log_softmax(self.sign * utilities[self.sets], axis=1)
+
+
+def _in_sorted_order(sets: Codes) -> Codes:
+    """A number for each distinct row. `np.unique` along an axis takes several times as long."""
+    codes = np.zeros(len(sets), np.int64)
+    for column in sets.T:
+        codes = np.unique(codes * (column.max(initial=0) + 1) + column, return_inverse=True)[1]
+    return codes
 
 
 def sequential_picks(choices: Choices) -> list[Picks]:
@@ -93,9 +102,10 @@ def _drawn_variances(root: sparse.csr_array, precision: sparse.csr_array) -> NDA
     """The variance given the other utilities is exact. Only what those add comes from draws."""
     random, own = np.random.default_rng(0), precision.diagonal()
     added = np.zeros(len(own))
+    scaling = sparse.diags_array(1 / own)
     for _ in range(_DRAWS):
         noise = root.T @ random.standard_normal(root.shape[0])
-        drawn = cg(precision, noise, rtol=1e-3, M=sparse.diags_array(1 / own))[0]
+        drawn = cg(precision, noise, rtol=1e-3, M=scaling)[0]
         drawn -= drawn.mean()
         added += (drawn - precision @ drawn / own) ** 2
     return 1 / own + added / _DRAWS

@@ -1,6 +1,7 @@
 """A table of best-worst answers as numbers: which items were shown, and which were chosen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from wordjury.words import fold, normalise
 
 NOBODY = ""
 NEITHER = -1  # The place of a best or worst that was left empty.
+_CHOSEN = ["best", "worst"]
 
 
 def marks(places: Codes) -> NDArray[np.bool_]:
@@ -31,7 +33,7 @@ class Choices:
     best: Codes
     worst: Codes
 
-    @property
+    @cached_property
     def points(self) -> NDArray[np.float64]:
         """For each item shown: 1 if best, -1 if worst, and 0 if neither or both."""
         return marks(self.best) - marks(self.worst).astype(float)
@@ -41,7 +43,7 @@ class Choices:
         """Whether each answer names two different items."""
         return (self.best != self.worst) & (np.minimum(self.best, self.worst) != NEITHER)
 
-    @property
+    @cached_property
     def tuples(self) -> Codes:
         """A number for each answer's four items, in whichever order."""
         codes = np.zeros(len(self.shown), np.intp)
@@ -66,21 +68,22 @@ class Answers:
 
 def read_answers(frame: pd.DataFrame, member: Shape, language: str | None) -> Answers:
     rows, notes = judgments.counted(frame), []
-    if (skipped := rows[["best", "worst"]].fillna("").eq("").all(axis=1)).any():
+    if (skipped := rows[_CHOSEN].fillna("").eq("").all(axis=1)).any():
         notes.append(f"{line_list(rows.index[skipped])}: left out, since nothing was chosen")
         rows = rows[~skipped.to_numpy()]
     if rows.empty:
         raise InputError("there are no best-worst answers that count")
     people = rows.get("participant", pd.Series(NOBODY, rows.index)).fillna(NOBODY)
     members = _members(rows, member)
-    whose = {"participant": np.repeat(people.to_numpy(), SIZE)}
-    if "standing" in rows:
-        whose["standing"] = np.repeat(rows["standing"].to_numpy(), SIZE)
+    person = pd.factorize(people)[0]
+    whose = rows.filter(["standing"]).assign(participant=person)
+    whose = whose.iloc[np.repeat(np.arange(len(rows)), SIZE)].reset_index(drop=True)
     codes = judgments.judged_items(members.assign(**whose), member, language)
     shown = codes.reshape(-1, SIZE)
     _require_different(shown, rows)
-    choices = Choices(shown, _chosen(rows, "best"), _chosen(rows, "worst"))
-    trials = pd.Series(joint_codes(choices.tuples, pd.factorize(people)[0]))
+    best, worst = _chosen(rows)
+    choices = Choices(shown, best, worst)
+    trials = pd.Series(joint_codes(choices.tuples, person))
     replaced = trials.duplicated(keep="last").to_numpy() & (people != NOBODY).to_numpy()
     if replaced.any():
         where = line_list(rows.index[replaced])
@@ -117,15 +120,18 @@ def _require_different(shown: Codes, rows: pd.DataFrame) -> None:
         raise InputError("the tuple has the same item twice", line=rows.index[twice][0])
 
 
-def _chosen(rows: pd.DataFrame, column: str) -> Codes:
-    """The place of the item that the column names: as it is written, or else in any case."""
-    cells = pd.concat([rows[name] for name in (column, *PLACES)], ignore_index=True)
-    places = np.full(len(rows), NEITHER)
+def _chosen(rows: pd.DataFrame) -> Codes:
+    """The places of the items that `best` and `worst` name: as written, or else in any case."""
+    columns = [*_CHOSEN, *PLACES]
+    cells = pd.concat([rows[name] for name in columns], ignore_index=True)
+    spellings, distinct = pd.factorize(cells, use_na_sentinel=False)
+    places = np.full((len(_CHOSEN), len(rows)), NEITHER)
     for key in (fold, normalise):
-        codes = word_codes(cells, key)[0].reshape(SIZE + 1, -1)
-        matches = codes[1:] == codes[0]
-        places = np.where(matches.any(axis=0), matches.argmax(axis=0), places)
-    if (strays := rows[column][(places == NEITHER) & (rows[column].fillna("") != "")]).size:
-        cause = f"the {column}, “{strays.iloc[0]}”, is none of the four items in its row"
-        raise InputError(cause, line=strays.index[0])
+        codes = word_codes(pd.Series(distinct), key)[0][spellings].reshape(len(columns), -1)
+        for place in reversed(range(SIZE)):
+            places[codes[: len(_CHOSEN)] == codes[len(_CHOSEN) + place]] = place
+    for column, found in zip(_CHOSEN, places, strict=True):
+        if (strays := rows[column][(found == NEITHER) & (rows[column].fillna("") != "")]).size:
+            cause = f"the {column}, “{strays.iloc[0]}”, is none of the four items in its row"
+            raise InputError(cause, line=strays.index[0])
     return places

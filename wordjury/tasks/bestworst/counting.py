@@ -1,8 +1,11 @@
 """Counting scores, and how far people agree on them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from wordjury.codes import Codes, joint_codes, occurrence
 from wordjury.stats.correlations import correlation, correlations, mean_of
@@ -35,21 +38,32 @@ def split_halves(choices: Choices, size: int) -> tuple[float, float]:
 
     Each tuple's answers are shared evenly between the halves.
     """
-    random, points = np.random.default_rng(0), choices.points.ravel()
-    tuples = choices.tuples
-    sizes = np.bincount(tuples)
-    grouped, place = np.argsort(tuples, kind="stable"), occurrence(np.sort(tuples))
-    half, pearson, spearman = np.empty(len(tuples), np.intp), [], []
-    for _ in range(SPLITS):
-        shuffled = grouped[np.argsort(tuples[grouped] + random.random(len(tuples)), kind="stable")]
-        half[shuffled] = (place + np.repeat(random.integers(2, size=len(sizes)), sizes)) % 2
-        cells = (2 * choices.shown + half[:, None]).ravel()
-        shown = np.bincount(cells, minlength=2 * size).reshape(-1, 2)
-        both = shown.all(axis=1)
-        first, second = (np.bincount(cells, points, 2 * size).reshape(-1, 2)[both] / shown[both]).T
+    order = np.argsort(choices.tuples, kind="stable")
+    tuples, items = choices.tuples[order], choices.shown[order].ravel()
+    places = (items, np.repeat(np.arange(len(order)), SIZE))
+    points = sparse.csr_array((choices.points[order].ravel(), places), (size, len(order)))
+    shown = sparse.csr_array((np.ones(len(items)), places), (size, len(order)))
+    points.eliminate_zeros()
+    all_points, all_shown, pearson, spearman = points.sum(axis=1), shown.sum(axis=1), [], []
+    for half in _halves(tuples):
+        own_points, own_shown = points @ half, shown @ half
+        both = (own_shown > 0) & (own_shown < all_shown)
+        first = (all_points - own_points)[both] / (all_shown - own_shown)[both]
+        second = own_points[both] / own_shown[both]
         pearson.append(correlation(first, second))
         spearman.append(correlation(first, second, ranks=True))
     return mean_of(pearson), mean_of(spearman)
+
+
+def _halves(tuples: Codes) -> Iterator[NDArray]:
+    """For answers in the order of their tuples: 1 for those in one half, and 0 for the rest."""
+    random, sizes = np.random.default_rng(0), np.bincount(tuples)
+    place = occurrence(tuples)
+    for _ in range(SPLITS):
+        shuffled = np.argsort(tuples + random.random(len(tuples)), kind="stable")
+        half = np.empty(len(tuples))
+        half[shuffled] = (place + np.repeat(random.integers(2, size=len(sizes)), sizes)) & 1
+        yield half
 
 
 def spearman_brown(reliability: float, times: float | NDArray) -> float | NDArray:

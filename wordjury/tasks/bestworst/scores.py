@@ -17,9 +17,6 @@ from wordjury.tasks.bestworst import choice_model, counting
 from wordjury.tasks.bestworst.choices import NOBODY, Answers, Choices, read_answers
 from wordjury.tasks.bestworst.tuples import SIZE
 
-# Items taken from an earlier standard bring these along, but they describe that one's panel.
-_OF_EARLIER_PANEL = ["average_rater", "ceiling"]
-
 
 def score_choices(
     frame: pd.DataFrame, member: Shape, method: str, language: str | None
@@ -29,7 +26,7 @@ def score_choices(
     choices, items = answers.choices, answers.items
     scores, raters = _scores(choices, len(items), method), _raters(answers)
     own = member.columns(items)
-    further = items.drop(columns=[*own, *scores, *_OF_EARLIER_PANEL], errors="ignore")
+    further = items.drop(columns=[*own, *scores, *judgments.OF_EARLIER_PANEL], errors="ignore")
     table = pd.concat([items[own], scores, further], axis=1)
     pearson, spearman = counting.split_halves(choices, len(items))
     # The correction would take a negative correlation below -1.
