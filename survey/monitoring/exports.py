@@ -1,38 +1,46 @@
 """A study's responses and participants as tables."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from django.db import connection
-from django.db.models import Count
+from django.db import connection, models
+from django.db.models import Count, QuerySet
 
-from survey.design.item_lists import contents_frame
+from survey.columns import Columns, Types, read_spans
 from survey.kinds import get_kind
-from survey.models import Exclusion, Role, Share, Standing, Study, Verdict
+from survey.kinds.base import Kind
+from survey.models import Exclusion, Participant, Role, Share, Standing, Study, Tally, Verdict
 from survey.monitoring import flagging, review
 from survey.monitoring.questions import answer_columns
+from survey.participation import counting, sql
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_ITEMS = 'SELECT id, content, role, audit, "group", extra FROM survey_item WHERE'
 _CHUNK = 50_000
-# What each row takes from its trial and its answer. Casts keep Python's converters out of it.
+_ENDLESS = 2**62
+_SEQUENCE = "COALESCE(revised, arrival)"
+# What each row takes from its trial and its answer, and as which type.
 _SELECTED = {
-    "participant": "participant_id",
-    "item": "item_id",
-    "standing": "CASE standing WHEN 'open' THEN 'undone' ELSE standing END",
-    "share": "share",
-    "order": "t.position",
-    "arrival": "arrival",
-    "sequence": "COALESCE(revised, arrival)",
-    "time_ms": "time_ms",
-    "away_ms": "away_ms",
-    "answered_at": "REPLACE(SUBSTR(CAST(answered_at AS TEXT), 1, 19), ' ', 'T') || 'Z'",
-    "late": "CAST(late AS INTEGER)",
-    "arrangement": "arrangement",
+    "participant": ("participant_id", "i8"),
+    "item": ("item_id", "i8"),
+    "standing": ("CASE standing WHEN 'open' THEN 'undone' ELSE standing END", "O"),
+    "share": ("share", "i8"),
+    "order": ("t.position", "i8"),
+    "arrival": ("arrival", "i8"),
+    "sequence": (_SEQUENCE, "i8"),
+    "time_ms": ("time_ms", "i8"),
+    "away_ms": ("away_ms", "i8"),
+    "answered_at": ("SUBSTR(CAST(answered_at AS TEXT), 1, 19)", "O"),
+    "late": ("late", "?"),
+    "arrangement": ("arrangement", "i8"),
 }
 _CIRCUMSTANCES = ["share", "order", "arrival", "time_ms", "away_ms", "answered_at", "late"]
+_NOT_IN_BRIEF = {*_CIRCUMSTANCES, "flags", "exclusion"} - {"time_ms"}
 STANDINGS = [*Standing.values, "undone", "unasked"]
 
 
@@ -48,11 +56,15 @@ class Page(NamedTuple):
     following: int | None  # the `after` of the next page, if there is one
 
 
-def responses_frame(study: Study) -> "DataFrame":
-    """Every judgment, for arithmetic. Its flags are those last worked out."""
+def responses_frame(study: Study, *, brief: bool = False) -> "DataFrame":
+    """Every judgment, for arithmetic. Its flags are those last worked out.
+
+    A `brief` one has neither those nor any circumstance but the time taken.
+    """
     from pandas import concat
 
-    return concat(_frames(study, None, unasked=False), ignore_index=True)
+    frames = _frames(study, _spans(study, 0), sequenced=False, unasked=False, brief=brief)
+    return concat(frames, ignore_index=True)
 
 
 def response_frames(study: Study, *, after: int = 0, refresh: bool = True) -> Iterator["DataFrame"]:
@@ -63,7 +75,7 @@ def response_frames(study: Study, *, after: int = 0, refresh: bool = True) -> It
     study.require_whole()
     if refresh:
         flagging.catch_up(study)
-    return _frames(study, Span(after, 2**62) if after else None, unasked=not after)
+    return _frames(study, _spans(study, after), sequenced=after > 0, unasked=not after)
 
 
 def response_page(study: Study, *, after: int, limit: int) -> Page:
@@ -76,23 +88,36 @@ def response_page(study: Study, *, after: int, limit: int) -> Page:
     numbers: list[Any] = [*arrived.values_list("arrival", flat=True)[: limit + 1]]
     numbers += changed.values_list("revised", flat=True)[: limit + 1]
     last = max(sorted(numbers)[:limit], default=after)
-    rows = concat(_frames(study, Span(after, last), unasked=not after))
+    rows = concat(_frames(study, [Span(after, last)], sequenced=True, unasked=not after))
     return Page(rows, following=last if len(numbers) > limit else None)
 
 
-def _frames(study: Study, span: Span | None, *, unasked: bool) -> Iterator["DataFrame"]:
+def _spans(study: Study, after: int) -> list[Span]:
+    """The last is open, for whatever arrives before the reading begins."""
+    so_far = Tally.objects.filter(study=study).values_list("arrivals", flat=True).first() or 0
+    ends = range(after + _CHUNK, so_far, _CHUNK)
+    return [*map(Span, [after, *ends], [*ends, _ENDLESS])]
+
+
+def _frames(
+    study: Study, spans: list[Span], *, sequenced: bool, unasked: bool, brief: bool = False
+) -> Iterator["DataFrame"]:
     study = Study.objects.select_related("tally").get(pk=study.pk)
     # Read first, so that an item whose first answer arrives just now is not missed by both.
     waiting = _unasked_items(study) if unasked else []
-    # One statement is one moment of the study, however long the download takes.
-    with connection.chunked_cursor() as cursor:
-        cursor.execute(*_query(study, span))
-        rows = cursor.fetchmany(_CHUNK)
-        table = _Table(study, sequenced=span is not None)
-        study.require_whole()
-        yield table.frame(rows)
-        while rows := cursor.fetchmany(_CHUNK):
-            yield table.frame(rows)
+    left_out = (_NOT_IN_BRIEF if brief else set()) | (set() if sequenced else {"sequence"})
+    types = {name: type for name, (_, type) in _SELECTED.items() if name not in left_out}
+    types |= _answer_types(get_kind(study.kind))
+    chunks = read_spans(_query(study, sequenced=sequenced), spans, types)
+    first = next(chunks)
+    table = _Table(study, left_out)
+    if len(spans) == 1:
+        table.read_only(first["participant"].tolist(), [*first["item"].tolist(), *waiting])
+    else:
+        table.read_all()
+    study.require_whole()
+    yield table.frame(first)
+    yield from (table.frame(chunk) for chunk in chunks if len(chunk["item"]))
     if waiting:
         yield table.unasked(waiting)
 
@@ -104,78 +129,106 @@ def _unasked_items(study: Study) -> list[int]:
     return list(items.order_by("pk").values_list("pk", flat=True))
 
 
-def _query(study: Study, span: Span | None) -> tuple[str, list[int]]:
+def _query(study: Study, *, sequenced: bool) -> str:
     kind = get_kind(study.kind)
-    if span is None:
-        which, order = "study_id = %s AND arrival > 0 AND standing <> 'open'", "arrival"
-        values = [study.pk]
-    else:
-        # Each half has its own index.
-        which = """(study_id = %s AND arrival > %s AND arrival <= %s AND revised IS NULL)
-                   OR (study_id = %s AND revised > %s AND revised <= %s)"""
-        order, values = _SELECTED["sequence"], [study.pk, span.after, span.last] * 2
-    selected = [*_SELECTED.values(), *(f'a."{column}"' for column in kind.answer_columns)]
+
+    def in_span(number: str) -> str:
+        return f"study_id = {study.pk:d} AND {number} > span.column1 AND {number} <= span.column2"
+
+    which, order = f"{in_span('arrival')} AND standing <> 'open'", "arrival"
+    if sequenced:  # Each half has its own index.
+        which = f"({in_span('arrival')} AND revised IS NULL) OR ({in_span('revised')})"
+        order = _SEQUENCE
     if "position" in kind.answer_columns:
         order += ", a.position"
-    query = f"""
+    selected = [f'{value} AS "{name}"' for name, (value, _) in _SELECTED.items()]
+    selected += [f'a."{column}"' for column in kind.answer_columns]
+    return f"""
         SELECT {", ".join(selected)} FROM survey_trial t
         JOIN {kind.answer_model._meta.db_table} a ON trial_id = t.id AND a.revision = t.revision
         WHERE {which} ORDER BY {order}"""
-    return query, values
+
+
+def _answer_types(kind: Kind) -> Types:
+    def type_of(field: Any) -> str:
+        if isinstance(field, models.BooleanField) and not field.null:
+            return "?"
+        if isinstance(field, models.IntegerField) and not field.null:
+            return "i8"
+        return "f8" if isinstance(field, models.IntegerField | models.FloatField) else "O"
+
+    return {name: type_of(kind.answer_model._meta.get_field(name)) for name in kind.answer_columns}
 
 
 class _Table:
     """Fills in each row's words and people, which are read once and not for every row."""
 
-    def __init__(self, study: Study, *, sequenced: bool) -> None:
-        from pandas import DataFrame
-
+    def __init__(self, study: Study, left_out: set[str]) -> None:
         self.study, self.kind = study, get_kind(study.kind)
         self.constants = {"simulated": study.rehearsal, **self.kind.rule_values(study)}
-        fields = ["pk", "content", "role", "audit", "group", "extra"]
-        items = DataFrame(list(study.items.values_list(*fields)), columns=fields)
-        contents = contents_frame(self.kind.trial_shape, items.pop("content"))
-        self.columns = [
-            *("participant", *contents, *self.kind.derived_columns, *self.kind.answer_columns),
+        self.content = self.kind.trial_shape.columns(_item_keys(study, "content"))
+        own = [
+            *("participant", *self.content, *self.kind.derived_columns, *self.kind.answer_columns),
             *("counted", "standing", "panel", *self.kind.design_columns, *_CIRCUMSTANCES),
             *("flags", "exclusion", *self.constants),
         ]
-        if sequenced:
-            self.columns.append("sequence")
-        self.items = self._items(items.join(contents).set_index("pk"))
-        self.people = _people(study)
+        if "sequence" not in left_out:
+            own.append("sequence")
+        self.further = {
+            name: f"item_{name}" if name in own else name for name in _item_keys(study, "extra")
+        }
+        self.own = [name for name in own if name not in left_out]
+        self.columns = self.own + sorted(self.further.values())
 
-    def _items(self, items: "DataFrame") -> "DataFrame":
+    def read_all(self) -> None:
+        self.people = _people(self.study, review.people(self.study))
+        self.items = self._items(sql.rows(f"{_ITEMS} study_id = %s", [self.study.pk]))
+
+    def read_only(self, people: list[int], items: list[int]) -> None:
+        """For a page, which should cost the same however large the study is."""
+        self.people = _people(self.study, review.people(self.study).filter(pk__in=set(people)))
+        parts = counting.in_parts(set(items))
+        rows = [sql.rows(f"{_ITEMS} id IN ({sql.marks(some)})", some) for some in parts]
+        self.items = self._items([*chain(*rows)])
+
+    def _items(self, rows: list[Any]) -> "DataFrame":
         from pandas import DataFrame, Series
 
+        def spread(texts: "Series", names: list[str]) -> "DataFrame":
+            objects = json.loads(f"[{','.join(texts.tolist())}]")
+            return DataFrame(objects, texts.index, names, dtype="str").fillna("")
+
+        items = DataFrame(rows, columns=["pk", "content", "role", "audit", "group", "extra"])
+        items = items.set_index("pk").astype({"audit": bool})
+        content = spread(items.pop("content"), self.content)
+        further = spread(items.pop("extra"), list(self.further)).rename(columns=self.further)
         items[self.kind.group_name] = items.pop("group").astype("Int64")
         items["anchor"] = items["role"] == Role.ANCHOR
         quota = Series(self.study.panel, items.index, dtype="Int64")
         items["panel"] = quota.where(items["role"] == Role.REAL)
-        extra = DataFrame(items.pop("extra").tolist(), items.index, dtype="str").fillna("")
-        extra = extra.rename(columns={name: f"item_{name}" for name in self.columns})
-        items = items.filter(self.columns).join(extra)
-        self.columns += sorted(extra)
-        return items
+        return items.filter(self.own).join([content, further])
 
-    def frame(self, rows: list[Any]) -> "DataFrame":
+    def frame(self, chunk: Columns) -> "DataFrame":
         from pandas import DataFrame
 
-        own = DataFrame.from_records(rows, columns=[*_SELECTED, *self.kind.answer_columns])
-        own = own.astype({"late": bool}).assign(swapped=own["arrangement"] != 0)
+        own = DataFrame(chunk, copy=False)
+        own = own.astype({name: "str" for name in chunk if chunk[name].dtype == object})
         own = own[own["participant"].isin(self.people.index)]  # Some may just have been erased.
         people, items = self.people.loc[own["participant"]], self.items.loc[own["item"]]
-        counted = own["standing"] == Standing.COUNTED.value
+        own["swapped"] = own["arrangement"] != 0
+        own["counted"] = own["standing"] == Standing.COUNTED.value
+        if "answered_at" in own:
+            own["answered_at"] = own["answered_at"].str.replace(" ", "T") + "Z"
         columns = {name: table[name].array for table in (own, people, items) for name in table}
-        columns |= {"counted": counted.array, **self.constants}
+        columns |= self.constants
         columns |= self.kind.derive(columns)
-        return DataFrame({name: columns[name] for name in self.columns})
+        return DataFrame({name: columns[name] for name in self.columns}, copy=False)
 
     def unasked(self, items: list[int]) -> "DataFrame":
         """A row with no answer for each item."""
         from pandas import Series
 
-        rows = self.items[self.items.index.isin(items)]
+        rows = self.items[self.items.index.isin(items)].sort_index()
         texts = ["participant", "answered_at", "flags", "exclusion", *self.kind.answer_columns]
         empty = dict.fromkeys(texts, "")
         rows = rows.assign(standing="unasked", counted=False, late=False, **empty, **self.constants)
@@ -184,12 +237,19 @@ class _Table:
         return rows[self.columns]
 
 
-def _people(study: Study) -> "DataFrame":
+def _item_keys(study: Study, column: str) -> list[str]:
+    """The names that any item has in its `content`, or in its `extra`."""
+    each = "jsonb_each" if connection.vendor == "postgresql" else "json_each"
+    query = f"SELECT DISTINCT e.key FROM survey_item, {each}({column}) e WHERE study_id = %s"
+    return [key for (key,) in sql.rows(query, [study.pk])]
+
+
+def _people(study: Study, people: QuerySet[Participant]) -> "DataFrame":
     from pandas import DataFrame
 
     in_force = Exclusion.objects.filter(participant__study=study, undone_at=None)
     reasons = dict(in_force.values_list("participant", "reason"))
-    people = study.participants.filter(preview=False).order_by("pk")
+    people = people.order_by("pk")
     rows = [
         (pk, pseudonym, " ".join(sorted(flags)), reasons.get(pk, ""))
         for pk, pseudonym, flags in people.values_list("pk", "pseudonym", "flags")
@@ -213,7 +273,7 @@ def participants_frame(
     people = study.participants.filter(preview=False).annotate(devices=Count("tokens"))
     fields += ["pk", "devices", "answers", "screened_by", "practice"]
     frame = DataFrame(list(people.order_by("pk").values_list(*fields)), columns=fields)
-    frame = _people(study).join(frame.set_index("pk"), how="inner")
+    frame = _people(study, review.people(study)).join(frame.set_index("pk"), how="inner")
     for column in ("consented_at", "last_seen"):
         frame[column] = [f"{moment:%Y-%m-%dT%H:%M:%SZ}" for moment in frame[column]]
     frame["shares_finished"], frame["comment"] = _shares(study, list(frame.index))

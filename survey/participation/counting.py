@@ -3,7 +3,7 @@
 Everything here runs under the study's lock.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -12,7 +12,7 @@ from survey.models import Item, Participant, Role, Standing, Tally, Trial
 from survey.participation import sql
 from survey.participation.terms import Terms, lock
 
-_ITEMS_AT_ONCE = 500
+_IDS_AT_ONCE = 500
 _FIRST_FIT = 200
 _NO_ANSWER = {Standing.UNFINISHED.value, Standing.VOID.value}  # whoever else comes or goes
 
@@ -32,17 +32,18 @@ class Count:
         """Take the next answer to arrive, and return its standing."""
         if self.role in (Role.CHECK, Role.PRACTICE):
             return self.role
-        if excluded:
-            return Standing.EXCLUDED.value
-        if pace == Participant.Pace.HELD:
-            return Standing.HELD.value
+        if barred := barring(excluded=excluded, pace=pace):
+            return barred
         if self.role == Role.REAL and terms.panel and self.counted >= terms.panel:
             return Standing.SURPLUS.value
-        self.counted += 1
-        self.load += 1
-        if hit:
-            self.hits += 1
+        self.add(1, hit=hit)
         return Standing.COUNTED.value
+
+    def add(self, answers: int, *, hit: bool) -> None:
+        self.counted += answers
+        self.load += answers
+        if hit:
+            self.hits += answers
 
     def wanted(self, terms: Terms) -> bool:
         if self.role != Role.REAL or (terms.panel and self.counted >= terms.panel):
@@ -50,6 +51,29 @@ class Count:
         if terms.rule is None or self.audit:
             return True
         return terms.rule.verdict(self.hits, self.counted) is None
+
+
+def barring(*, excluded: bool, pace: str) -> str | None:
+    """The standing of somebody's answers, if they cannot count."""
+    if excluded:
+        return Standing.EXCLUDED.value
+    return Standing.HELD.value if pace == Participant.Pace.HELD else None
+
+
+def in_parts(ids: Iterable[int]) -> Iterator[list[int]]:
+    """Few enough at a time for one statement."""
+    ordered = sorted(ids)
+    for start in range(0, len(ordered), _IDS_AT_ONCE):
+        yield ordered[start : start + _IDS_AT_ONCE]
+
+
+def read_counts(items: Iterable[int]) -> dict[int, Count]:
+    query = "SELECT id, role, audit, counted, hits, load FROM survey_item WHERE id IN ({})"
+    return {
+        row[0]: Count(*row)
+        for some in in_parts(items)
+        for row in sql.rows(query.format(sql.marks(some)), some)
+    }
 
 
 def save(terms: Terms, counts: Iterable[Count]) -> None:
@@ -62,9 +86,8 @@ def save(terms: Terms, counts: Iterable[Count]) -> None:
 
 def recount(terms: Terms, items: Iterable[int]) -> None:
     """Work these items' figures out again from their trials."""
-    ids = list(items)
-    for start in range(0, len(ids), _ITEMS_AT_ONCE):
-        _recount(terms, ids[start : start + _ITEMS_AT_ONCE])
+    for some in in_parts(items):
+        _recount(terms, some)
 
 
 def _recount(terms: Terms, ids: list[int]) -> None:
@@ -89,10 +112,14 @@ def _recount(terms: Terms, ids: list[int]) -> None:
             elif standing != before:
                 changed.append((standing, trial))
     sql.update(Trial, ["standing"], admitted)
-    # Numbered anew, so that whoever polls for changes hears of them.
+    revise(terms, changed)
+    save(terms, counts.values())
+
+
+def revise(terms: Terms, changed: list[tuple[str, int]]) -> None:
+    """Give trials a new standing, and a new number, so that whoever polls hears of the change."""
     numbered = zip(_next_arrivals(terms, len(changed)), changed, strict=True)
     sql.update(Trial, ["revised", "standing"], [(number, *row) for number, row in numbered])
-    save(terms, counts.values())
 
 
 def _next_arrivals(terms: Terms, count: int) -> range:

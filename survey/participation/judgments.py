@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from django.db import connection
 from django.db.models import F, Q
 from django.db.models.fields.json import KT
 
+from survey.columns import read_columns
 from survey.kinds.base import Kind
 from survey.models import Standing
 
@@ -31,7 +31,8 @@ def read_judgments(kind: Kind, rules: "Rules", which: Q) -> "Judgments":
         .annotate(**{name: through_trial[name] for name, _ in columns if name in through_trial})
         .values_list(*(name for name, _ in columns))
     )
-    # Straight from the cursor: the ORM's conversions would take longer than all the rest.
-    with connection.cursor() as cursor:
-        cursor.execute(*answers.query.sql_with_params())
-        return np.fromiter(cursor.cursor, dtype=columns)
+    found = read_columns(*answers.query.sql_with_params(), dict(columns))
+    judgments = np.empty(len(found["item"]), columns)
+    for name, column in found.items():
+        judgments[name] = column
+    return judgments

@@ -5,6 +5,7 @@ import io
 import pandas as pd
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from survey.admin import responses
 from survey.monitoring import exports, review
@@ -80,8 +81,10 @@ def test_each_download_of_recruiter_ids_is_noted_once(signed_in, vote, name):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="reads SQLite's plan")
 def test_a_page_does_not_read_the_whole_study(vote):
-    query, values = exports._query(vote, exports.Span(10, 20))
+    with CaptureQueriesContext(connection) as queries:
+        exports.response_page(vote, after=10, limit=10)
+    [query] = [each["sql"] for each in queries if "span.column1" in each["sql"]]
     with connection.cursor() as cursor:
-        plan = str(cursor.execute(f"EXPLAIN QUERY PLAN {query}", values).fetchall())
+        plan = str(cursor.execute(f"EXPLAIN QUERY PLAN {query}").fetchall())
     assert "trial_arrival (study_id=? AND arrival>? AND arrival<?)" in plan
     assert "trial_revised (study_id=? AND revised>? AND revised<?)" in plan
