@@ -82,12 +82,14 @@ def apply_rules(study: Study, participants: Iterable[Participant], user: Any = N
     """Exclude those with a flag that the study's rules name, and return how many."""
     if not study.exclusion_rules:
         return 0
-    breaches = [(person, rule) for person in participants if (rule := broken_rule(study, person))]
-    for person, rule in breaches:
-        exclusion.exclude([person], f"By rule. {person.flags[rule]}", user=user, rule=rule)
-    if breaches:
+    excluded = exclusion.carry_out(
+        Exclusion(participant=person, reason=f"By rule. {person.flags[rule]}", rule=rule, by=user)
+        for person in participants
+        if (rule := broken_rule(study, person))
+    )
+    if excluded:
         outdate_figures(study)
-    return len(breaches)
+    return excluded
 
 
 def outdate_figures(study: Study) -> None:

@@ -1,13 +1,14 @@
 """Leaving people out, and taking them back. Their answers are never touched."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from survey.models import Exclusion, Participant
-from survey.participation import counting, leases
+from survey.participation import leases
+from survey.participation.reseating import Queues, reseat
 from survey.participation.terms import Terms, lock
 from wordjury_base import history
 
@@ -16,20 +17,31 @@ _EVIDENCE = (
     "Answers reached the server sooner than a person can give them, or than their own times allow. "
     "None of them counts unless the person is kept."
 )
+# The study's participants wait while so many are moved: a tenth of a second or two.
+_ANSWERS_AT_ONCE = 10_000
+_PEOPLE_AT_ONCE = 200
 
 
 def exclude(
     participants: Iterable[Participant], reason: str, *, user: Any = None, rule: str = ""
 ) -> int:
     """Their places go to surplus answers, then back to the pool. Returns how many were changed."""
-    changed = 0
-    for participant in list(participants):
-        with transaction.atomic():
-            if _set_excluded(participant, True):
-                Exclusion.objects.create(participant=participant, reason=reason, rule=rule, by=user)
-                history.record(user, participant.study, _history_line(participant))
-                changed += 1
-    return changed
+    return carry_out(
+        Exclusion(participant=person, reason=reason, rule=rule, by=user) for person in participants
+    )
+
+
+def carry_out(exclusions: Iterable[Exclusion]) -> int:
+    """As `exclude`, for unsaved exclusions that each have their own reason."""
+    by_person = {each.participant: each for each in exclusions}
+
+    def change(people: list[Participant]) -> list[Participant]:
+        changed = _set(people, excluded=True)
+        for each in Exclusion.objects.bulk_create(by_person[person] for person in changed):
+            history.record(each.by, people[0].study, _history_line(each.participant))
+        return changed
+
+    return _move(by_person, change, returning=False)
 
 
 def _history_line(participant: Participant) -> str:
@@ -46,24 +58,16 @@ def forget_reasons(participant: Participant) -> None:
 
 def undo_exclusion(participants: Iterable[Participant], *, user: Any = None) -> int:
     """Their answers get their places back, and those that came later may become surplus."""
-    changed = 0
-    for participant in list(participants):
-        with transaction.atomic():
-            if _set_excluded(participant, False):
-                participant.exclusions.filter(undone_at=None).update(undone_at=timezone.now())
-                history.record(user, participant.study, f"Undid the exclusion of {participant}.")
-                changed += 1
-    return changed
 
+    def change(people: list[Participant]) -> list[Participant]:
+        changed = _set(people, excluded=False)
+        in_force = Exclusion.objects.filter(participant__in=changed, undone_at=None)
+        in_force.update(undone_at=timezone.now())
+        for person in changed:
+            history.record(user, people[0].study, f"Undid the exclusion of {person}.")
+        return changed
 
-def _set_excluded(participant: Participant, excluded: bool) -> bool:
-    terms = lock(participant.study_id)
-    others = Participant.objects.filter(pk=participant.pk).exclude(excluded=excluded)
-    participant.excluded = excluded
-    if not others.update(excluded=excluded):
-        return False
-    _recount_answers(terms, participant)
-    return True
+    return _move(participants, change, returning=True)
 
 
 def hold(terms: Terms, participant_id: int) -> None:
@@ -72,25 +76,64 @@ def hold(terms: Terms, participant_id: int) -> None:
     participant.pace = Participant.Pace.HELD
     participant.flags |= pace_flags(participant.pace)
     participant.save(update_fields=["pace", "flags"])
-    _recount_answers(terms, participant)
+    leases.release(participant_id)
+    reseat(terms, [participant_id], Queues(terms.study))
 
 
 def lift_holds(participants: Iterable[Participant]) -> int:
     """Let held answers count, now and from now on. Returns how many people were held."""
     held = [each for each in participants if each.pace == Participant.Pace.HELD]
-    for participant in held:
-        with transaction.atomic():
-            terms = lock(participant.study_id)
-            participant.pace = Participant.Pace.KEPT
-            Participant.objects.filter(pk=participant.pk).update(pace=participant.pace)
-            _recount_answers(terms, participant)
-    return len(held)
+    return _move(held, lambda people: _set(people, pace=Participant.Pace.KEPT), returning=True)
 
 
 def pace_flags(pace: str) -> dict[str, str]:
     return {} if pace == Participant.Pace.POSSIBLE else {OUTRAN_CLOCK: _EVIDENCE}
 
 
-def _recount_answers(terms: Terms, participant: Participant) -> None:
-    leases.release(participant.pk)
-    counting.recount(terms, participant.trials.filter(pending=False).values_list("item", flat=True))
+def _move(
+    participants: Iterable[Participant],
+    change: Callable[[list[Participant]], list[Participant]],
+    *,
+    returning: bool,
+) -> int:
+    """Apply `change` to people of one study, and count those whom it returns as changed.
+
+    A few at a time, so that nobody waits long. Each person is moved wholly or not at all.
+    """
+    people, moved = list(dict.fromkeys(participants)), 0
+    if not people:
+        return 0
+    queues = Queues(people[0].study_id)
+    queues.read_ahead([person.pk for person in people], returning=returning)
+    for some in _batches(people):
+        with transaction.atomic():
+            terms = lock(queues.study)
+            if changed := [person.pk for person in change(some)]:
+                leased = Participant.objects.filter(pk__in=changed).exclude(lease_until=None)
+                for person in leased.values_list("pk", flat=True):
+                    leases.release(person)
+                reseat(terms, changed, queues)
+        moved += len(changed)
+    return moved
+
+
+def _batches(people: list[Participant]) -> Iterator[list[Participant]]:
+    batch, answers = [], 0
+    for person in people:
+        batch.append(person)
+        answers += person.answered
+        if answers >= _ANSWERS_AT_ONCE or len(batch) == _PEOPLE_AT_ONCE:
+            yield batch
+            batch, answers = [], 0
+    if batch:
+        yield batch
+
+
+def _set(people: list[Participant], **values: object) -> list[Participant]:
+    """Returns those who did not have these values already."""
+    others = Participant.objects.filter(pk__in=[person.pk for person in people]).exclude(**values)
+    changed = set(others.values_list("pk", flat=True))
+    others.update(**values)
+    for person in people:
+        vars(person).update(values)
+    return [person for person in people if person.pk in changed]

@@ -1,0 +1,102 @@
+"""Excluding and restoring many people gives what counting every answer again would give."""
+
+import random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from survey.models import Participant, Study
+from survey.participation import counting, erasure, exclusion, reseating
+from survey.participation.terms import lock
+from survey.simulation.rehearsal import rehearse
+from tests.survey.people import Person, make_study
+
+pytestmark = pytest.mark.django_db
+
+
+def crowded(people=14, panel=4, **fields):
+    """Everybody answered, and then the panel was set, so most items have surplus answers."""
+    anchor = {"stimulus": "an", "candidate": "anchor", "role": "anchor"}
+    settings = {"panel": None, "share_size": 4, "rehearsal": True, "more": [anchor]}
+    rehearse(study := make_study(items=6, **settings, **fields), people, at_once=5)
+    Study.objects.filter(pk=study.pk).update(panel=panel)
+    recount(study)
+    return study
+
+
+def recount(study):
+    counting.recount(lock(study.pk), study.items.values_list("pk", flat=True))
+
+
+def figures(study):
+    items = study.items.order_by("pk").values_list("counted", "hits", "load", "wanted")
+    return list(items), list(study.trials.order_by("pk").values_list("standing", "revised"))
+
+
+def assert_as_recounted(study):
+    running = figures(study)
+    recount(study)
+    assert running == figures(study)
+
+
+@pytest.mark.parametrize("at_once", [1, 3, 200])
+@pytest.mark.parametrize("many_items", [0, 2])
+def test_any_people_may_leave_and_return(monkeypatch, at_once, many_items):
+    monkeypatch.setattr(exclusion, "_PEOPLE_AT_ONCE", at_once)
+    monkeypatch.setattr(reseating, "_MANY_ITEMS", many_items)
+    study, drawn = crowded(), random.Random(at_once)
+    before = [standing for standing, _ in figures(study)[1]]
+    for _ in range(4):
+        exclusion.exclude(drawn.sample(list(study.participants.all()), 7), "careless")
+        assert_as_recounted(study)
+        exclusion.undo_exclusion(drawn.sample(list(study.participants.all()), 7))
+        assert_as_recounted(study)
+    exclusion.undo_exclusion(study.participants.all())
+    assert [standing for standing, _ in figures(study)[1]] == before
+
+
+@pytest.mark.parametrize("meanwhile", ["answers", "erasure", "exclusion", "no panel"])
+def test_the_study_may_change_between_two_batches(monkeypatch, meanwhile):
+    study = crowded(people=10)
+    first, *chosen = study.participants.order_by("pk")[:8]
+    batches = exclusion._batches
+
+    def interrupted(people):
+        monkeypatch.setattr(exclusion, "_batches", batches)
+        yield people[:5]
+        if meanwhile == "answers":
+            assert Person(study).work().state == "finished"
+        elif meanwhile == "erasure":
+            erasure.erase(first)
+        elif meanwhile == "exclusion":
+            exclusion.exclude([first], "by a colleague")
+        else:
+            Study.objects.filter(pk=study.pk).update(panel=None)
+            recount(study)
+        yield people[5:]
+
+    for move in (
+        lambda: exclusion.exclude(chosen, "why"),
+        lambda: exclusion.undo_exclusion(chosen),
+    ):
+        monkeypatch.setattr(exclusion, "_batches", interrupted)
+        assert move() == 7
+        assert_as_recounted(study)
+        meanwhile = "exclusion" if meanwhile == "answers" else meanwhile
+
+
+def test_somebody_named_twice_or_from_a_stale_page_is_excluded_once():
+    person = crowded(people=2).participants.first()
+    stale = Participant.objects.get(pk=person.pk)
+    assert exclusion.exclude([person, stale], "first") == 1
+    assert exclusion.exclude([Participant(pk=person.pk, study=person.study)], "second") == 0
+    assert [each.reason for each in person.exclusions.all()] == ["first"]
+
+
+def test_the_panels_are_read_once_however_many_batches_there_are(monkeypatch):
+    monkeypatch.setattr(exclusion, "_PEOPLE_AT_ONCE", 1)
+    people = list(crowded().participants.all()[:8])
+    with CaptureQueriesContext(connection) as queries:
+        exclusion.exclude(people, "careless")
+    assert sum("SELECT item_id, arrival" in query["sql"] for query in queries) == 1
