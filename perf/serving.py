@@ -167,11 +167,12 @@ async def measure(options, folder, stack):
     postgres = stack.enter_context(Postgres()).url if options.postgres else None
     site = stack.enter_context(Installation(folder / "site", postgres))
     server = site.serve(*["--workers", options.workers] * bool(options.workers))
+    await asyncio.sleep(5)  # The server is still loading what researchers' pages need.
     if "rate" in options.only:
         paged, live = await otree(folder)
         print(f"oTree: {paged:,.0f} votes a second by pages, {live:,.0f} by a live page")
-        for batch, votes in ((1, 120), (20, 400)):
-            rate = await flat_out(site, server.url, batch, votes)
+        for batch in (1, 20):
+            rate = await flat_out(site, server.url, batch, votes=400)
             ratios = f"{rate / paged:.1f} and {rate / live:.1f} times"
             print(f"Wordjury, {batch} a request: {rate:,.0f} votes a second, {ratios}")
     if "crowd" in options.only:

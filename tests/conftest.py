@@ -38,7 +38,7 @@ def same_draws():
 def unhurried(request, monkeypatch):
     """Tests answer at once. Only those that ask for `server_clock` are held to a human pace."""
     if "server_clock" not in request.fixturenames:
-        monkeypatch.setattr("survey.participation.recording.CLOCK_SLACK_SECONDS", math.inf)
+        monkeypatch.setattr("survey.participation.progress.CLOCK_SLACK_SECONDS", math.inf)
 
 
 @pytest.fixture

@@ -51,8 +51,10 @@ def content_security_policy(get_response: Handler) -> Handler:
 class CompressPages(GZipMiddleware):
     """Compress pages and JSON, but neither short replies nor downloads: it would slow both."""
 
+    sizes = range(1400, 2**23)
+
     def process_response(self, request: HttpRequest, response: Any) -> HttpResponseBase:
-        if response.streaming or not 1400 < len(response.content) < 2**23:
+        if response.streaming or len(response.content) not in self.sizes:
             return response
         return super().process_response(request, response)
 

@@ -1,13 +1,17 @@
 """The participants' API, which docs/participant-api.md describes."""
 
+import io
+from abc import abstractmethod
+from itertools import islice
 from typing import Any
 
-from django.http import Http404
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework.exceptions import NotFound
 from rest_framework.parsers import JSONParser
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -21,6 +25,8 @@ from survey.participation.questionnaire import BadAnswers
 from wordjury_base import copies
 from wordjury_base.middleware import client_address
 
+GATHERED_PATHS = ("/api/p/answers", "/api/p/next")
+GATHERED_BODIES = "wordjury.bodies"  # No header of a request can become this key.
 _MAX_NUMBER = 2**31 - 1
 
 
@@ -41,6 +47,22 @@ class Endpoint(APIView):
             errors = {"errors": exc.errors} if isinstance(exc, BadAnswers) else {}
             return Response({"detail": str(exc), **errors}, status=400)
         return super().handle_exception(exc)
+
+
+class Gatherable(Endpoint):
+    """`serve` hands on concurrent calls as one request, and gets a line of JSON for each."""
+
+    def post(self, request: Request) -> HttpResponseBase:
+        if GATHERED_BODIES not in request.META:
+            return Response(self.reply_to([entries.body(request.data)])[0])
+        parsed = (JSONParser().parse(io.BytesIO(body)) for body in request.META[GATHERED_BODIES])
+        replies = self.reply_to([entries.body(body) for body in parsed])
+        lines = b"\n".join(map(JSONRenderer().render, replies))
+        return HttpResponse(lines, content_type="application/json")
+
+    @abstractmethod
+    def reply_to(self, bodies: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """In one transaction."""
 
 
 class Describe(Endpoint):
@@ -71,11 +93,10 @@ class Decline(Endpoint):
         return Response(joining.decline(_study(slug, params.get("preview")), token, params))
 
 
-class Next(Endpoint):
-    def post(self, request: Request) -> Response:
-        body = entries.body(request.data)
-        token = entries.token(body.get("token"))
-        return Response(sessions.next_trials(token, _number(body, "another")))
+class Next(Gatherable):
+    def reply_to(self, bodies: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        asked = [(entries.token(body.get("token")), _number(body, "another")) for body in bodies]
+        return sessions.next_trials_for_all(asked)
 
 
 class Finish(Endpoint):
@@ -90,12 +111,11 @@ class Leave(Endpoint):
         return Response({"left": True})
 
 
-class Answers(Endpoint):
-    def post(self, request: Request) -> Response:
-        batch = entries.body(request.data).get("entries")
-        if not isinstance(batch, list) or len(batch) > entries.MAX_BATCH:
-            raise Rejected(f"entries must be a list of at most {entries.MAX_BATCH}")
-        return Response({"results": recording.record(batch)})
+class Answers(Gatherable):
+    def reply_to(self, bodies: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        batches = [_entries(body) for body in bodies]
+        results = iter(recording.record([entry for batch in batches for entry in batch]))
+        return [{"results": list(islice(results, len(batch)))} for batch in batches]
 
 
 class Withdraw(Endpoint):
@@ -117,6 +137,13 @@ def _study(slug: str, preview: str | None) -> Study:
     if (preview or study.state == Study.State.DRAFT) and not recruitment.is_preview(study, preview):
         raise Http404
     return study
+
+
+def _entries(body: dict[str, Any]) -> list[Any]:
+    batch = body.get("entries")
+    if not isinstance(batch, list) or len(batch) > entries.MAX_BATCH:
+        raise Rejected(f"entries must be a list of at most {entries.MAX_BATCH}")
+    return batch
 
 
 def _params(body: dict[str, Any]) -> dict[str, str]:

@@ -17,6 +17,7 @@ from survey.participation import (
     recruitment,
     sessions,
     signed_links,
+    sql,
     traces,
 )
 from survey.participation.devices import Device, find_devices
@@ -60,6 +61,7 @@ def _needs_signature(study: Study, visitor: Visitor) -> bool:
 
 @transaction.atomic
 def _join(study: Study, visitor: Visitor) -> Session:
+    sql.prefer_indexes()
     terms = lock(study.pk)
     study.refresh_from_db()  # Its settings may have changed while we waited.
     participant = Participant(study=study, **recruitment.recruiter_ids(study, visitor.params))

@@ -1,7 +1,7 @@
 """What a participant's browser is told, and the calls that move them through a share."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -25,30 +25,45 @@ from survey.signals import share_finished
 from survey.wording.formatting import formatted
 
 Session = dict[str, Any]
-_PARTICIPANT = "SELECT * FROM survey_participant WHERE id = %s"
-_LATEST_SHARE = "SELECT * FROM survey_share WHERE participant_id = %s ORDER BY number DESC LIMIT 1"
 
 
 class UnknownToken(LookupError):
     """Never issued, or its participant was erased."""
 
 
-@transaction.atomic
+class _Caller(NamedTuple):
+    token: str
+    device: Device
+    terms: Terms
+
+
 def next_trials(token: str, another: int | None = None) -> Session:
     """Top up the trials ahead. With the number of their finished share, start the next one."""
-    terms, device, participant, share = _locked(token)
+    return next_trials_for_all([(token, another)])[0]
+
+
+@transaction.atomic
+def next_trials_for_all(asked: list[tuple[str, int | None]]) -> list[Session]:
+    callers = _locked([token for token, _ in asked])
+    return [_next_trials(callers[token], another) for token, another in asked]
+
+
+def _next_trials(caller: _Caller, another: int | None) -> Session:
+    terms = caller.terms
+    participant, share = _at_work(caller)
     if share and _is_under_way(share):
         dealing.top_up(terms, participant, share)
     elif share and share.finished_at and another == share.number and _may_go_on(terms, participant):
         share = dealing.start_share(terms, participant, share.number + 1)
-    return session(terms, participant, share, token if device.first else None)
+    return session(terms, participant, share, caller.token if caller.device.first else None)
 
 
 def finish(token: str) -> Session:
     """End the share if every answer is stored. Only then does the session hold a code."""
     with transaction.atomic():
-        terms, _, participant, share = _locked(token)
-        ended = share is not None and _is_under_way(share) and _end(terms, participant, share)
+        caller = _locked([token])[token]
+        participant, share = _at_work(caller)
+        ended = share and _is_under_way(share) and _end(caller.terms, participant, share)
     if ended and not participant.preview:
         share_finished.send_robust(Participant, participant=participant)
     return next_trials(token)
@@ -57,7 +72,7 @@ def finish(token: str) -> Session:
 @transaction.atomic
 def leave(token: str) -> None:
     """Their browser has forgotten them, so the next person at it can have their places."""
-    _, _, participant, _ = _locked(token)
+    participant, _ = _at_work(_locked([token])[token])
     leases.release(participant.pk)
     participant.shares.filter(finished_at=None, stopped="").update(stopped=Share.Stopped.LEFT)
 
@@ -79,15 +94,25 @@ def _end(terms: Terms, participant: Participant, share: Share) -> bool:
     return True
 
 
-def _locked(token: str) -> tuple[Terms, Device, Participant, Share | None]:
+def _locked(tokens: list[str]) -> dict[str, _Caller]:
+    """Takes the locks of their studies, in one order, so that none can deadlock."""
+    sql.prefer_indexes()
+    devices = find_devices(tokens)
     try:
-        device = find_devices([token])[token]
-        terms, whose = lock(device.study), [device.participant]
-        participant = Participant.objects.raw(_PARTICIPANT, whose)[0]
+        terms = {study: lock(study) for study in sorted({each.study for each in devices.values()})}
+        return {t: _Caller(t, devices[t], terms[devices[t].study]) for t in tokens}
     except LookupError:
         raise UnknownToken from None
-    practice.judge(terms, participant)
-    return terms, device, participant, next(iter(Share.objects.raw(_LATEST_SHARE, whose)), None)
+
+
+def _at_work(caller: _Caller) -> tuple[Participant, Share | None]:
+    """Read at their turn, since the caller before may have ended their lease."""
+    whose = [caller.device.participant]
+    participant = sql.first(Participant, "id = %s", whose)
+    if participant is None:
+        raise UnknownToken
+    practice.judge(caller.terms, participant)
+    return participant, sql.first(Share, "participant_id = %s ORDER BY number DESC", whose)
 
 
 def _may_go_on(terms: Terms, participant: Participant) -> bool:

@@ -6,12 +6,13 @@ Each statement must work on both SQLite and PostgreSQL.
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
 
 Rows = Sequence[Sequence[Any]]
+Row = TypeVar("Row", bound=Model)
 
 
 def rows(query: str, values: Sequence[Any] = ()) -> list[Any]:
@@ -20,9 +21,26 @@ def rows(query: str, values: Sequence[Any] = ()) -> list[Any]:
         return cursor.fetchall()
 
 
+def first(model: type[Row], condition: str, values: Sequence[Any]) -> Row | None:
+    query = f"SELECT * FROM {model._meta.db_table} WHERE {condition} LIMIT 1"
+    return next(iter(model._default_manager.raw(query, list(values))), None)
+
+
 def run(query: str, values: Sequence[Any] = ()) -> None:
     with connection.cursor() as cursor:
         cursor.execute(query, values)
+
+
+def prefer_indexes() -> None:
+    """For the rest of a transaction that needs few rows.
+
+    PostgreSQL's statistics know nothing of a new study, so it would read and sort all of its items
+    for each block. It prices a scan that it still needs so high that it would compile it.
+    """
+    if connection.vendor == "postgresql":
+        run(
+            "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off"
+        )
 
 
 def insert(table: str, columns: Sequence[str], values: Rows) -> None:

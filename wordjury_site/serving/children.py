@@ -14,9 +14,13 @@ def load_site() -> Any:
     """The application of a web process."""
     end_with_parent()
     _limit_waiting()
-    from wordjury_site.serving.gateway import Gateway
-    from wordjury_site.wsgi import application
+    from wordjury_site.wsgi import application  # first, because it loads the apps
 
+    # isort: split
+    from wordjury_site import warming
+    from wordjury_site.serving.gateway import Gateway
+
+    warming.start()
     return Gateway(application)
 
 

@@ -17,7 +17,9 @@ from django.conf import settings
 from django.db import connection
 from granian.rsgi.types import RSGIProtocolClosed, RSGIProtocolError, RSGIReadError
 
+from survey.participation.endpoints import GATHERED_PATHS
 from wordjury_base.middleware import PARTICIPANT_PATHS
+from wordjury_site.serving.gathering import Environ, Gatherer, Response
 
 THREADS = 64
 # Participants share few threads: a writer that had to win Python's lock from many after every
@@ -39,6 +41,7 @@ class Gateway:
         self.site = site
         self.threads = ThreadPoolExecutor(THREADS)
         self.lanes = ThreadPoolExecutor(LANES[connection.vendor], initializer=_keep_connection)
+        self.gatherers = {path: Gatherer(self._ask) for path in GATHERED_PATHS}
 
     async def __call__(self, scope: Any, protocol: Any) -> None:
         length = int(scope.headers.get("content-length") or 0)
@@ -47,10 +50,10 @@ class Gateway:
                 await self._hand_on_chunks(scope, protocol)
             elif length <= settings.MAX_ANONYMOUS_BYTES:
                 body = await _in_time(protocol.read()) if length else b""
-                await self._hand_on(scope, protocol, io.BytesIO(body))
+                await self._hand_on_whole(scope, protocol, body)
             else:
                 upload = _Upload(protocol.reader())
-                await self._hand_on(scope, protocol, io.BufferedReader(upload))
+                await self._hand_on(_environ(scope, io.BufferedReader(upload)), _Reply(protocol))
                 await _in_time(upload.discard_rest())
 
     async def _hand_on_chunks(self, scope: Any, protocol: Any) -> None:
@@ -61,18 +64,31 @@ class Gateway:
                 piece, ended = await reader.read()
                 body += piece
         if ended:
-            await self._hand_on(scope, protocol, io.BytesIO(body), CONTENT_LENGTH=str(len(body)))
+            await self._hand_on_whole(scope, protocol, bytes(body))
         else:
             protocol.write_bytes(411, [], b"A body over 1 MB needs a Content-Length header.")
 
-    async def _hand_on(self, scope: Any, protocol: Any, body: Any, **headers: str) -> None:
+    async def _hand_on_whole(self, scope: Any, protocol: Any, body: bytes) -> None:
         reply = _Reply(protocol)
-        pool = self.lanes if scope.path.startswith(PARTICIPANT_PATHS) else self.threads
-        await reply.loop.run_in_executor(pool, self._answer, _environ(scope, body) | headers, reply)
+        environ = _environ(scope, io.BytesIO(body)) | {"CONTENT_LENGTH": str(len(body))}
+        gatherer = self.gatherers.get(scope.path)
+        if gatherer and (response := await gatherer.respond(environ, body, reply.deadline)):
+            protocol.write_bytes(response.status, response.headers, response.content)
+        else:
+            await self._hand_on(environ, reply)
 
-    def _answer(self, environ: dict[str, Any], reply: "_Reply") -> None:
+    async def _hand_on(self, environ: Environ, reply: "_Reply") -> None:
+        pool = self.lanes if environ["PATH_INFO"].startswith(PARTICIPANT_PATHS) else self.threads
+        await reply.loop.run_in_executor(pool, self._answer, environ, reply)
+
+    async def _ask(self, environ: Environ) -> Response:
+        kept = _KeptReply()
+        await self._hand_on(environ, _Reply(kept))
+        return kept.response
+
+    def _answer(self, environ: Environ, reply: "_Reply") -> None:
         if time.monotonic() > reply.deadline:
-            reply.protocol.write(503, [("Retry-After", "2")])
+            reply.protocol.write_bytes(503, [("Retry-After", "2")], b"")
             return
         response = self.site(environ, reply.start)
         try:
@@ -113,6 +129,13 @@ class _Reply:
         await _in_time(writer.write_bytes(piece))
 
 
+class _KeptReply:
+    """Stands in for a browser's connection, and keeps what is written to it."""
+
+    def write_bytes(self, status: int, headers: list[tuple[str, str]], content: bytes) -> None:
+        self.response = Response(status, headers, content)
+
+
 class _Upload(io.RawIOBase):
     """A large body, as a file that the request's thread reads while it arrives."""
 
@@ -149,7 +172,7 @@ async def _in_time(step: Awaitable[Any]) -> Any:
         return await step
 
 
-def _environ(scope: Any, body: Any) -> dict[str, Any]:
+def _environ(scope: Any, body: Any) -> Environ:
     host, _, port = scope.server.rpartition(":")
     environ = {
         "REQUEST_METHOD": scope.method,

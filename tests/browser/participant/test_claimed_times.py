@@ -5,12 +5,12 @@ import time
 import pytest
 
 from survey.models import Participant
-from survey.participation import recording
+from survey.participation import progress
 from tests.browser.participant.stored import LINK
 from tests.browser.participant.test_access import complete
 from tests.survey import people
 
-SLACK = recording.CLOCK_SLACK_SECONDS  # Before the fixture `unhurried` lifts it.
+SLACK = progress.CLOCK_SLACK_SECONDS  # Before the fixture `unhurried` lifts it.
 
 
 @pytest.mark.parametrize("kind", ["voting", "cardsort"])
@@ -57,7 +57,7 @@ STEPS = {"rating": rate, "bestworst": choose, "sentences": write, "association":
 
 @pytest.mark.parametrize("kind", STEPS)
 def test_nobody_at_a_human_pace_is_held(person, page, monkeypatch, kind):
-    monkeypatch.setattr(recording, "CLOCK_SLACK_SECONDS", SLACK)
+    monkeypatch.setattr(progress, "CLOCK_SLACK_SECONDS", SLACK)
     people.make_study(kind, 2, slug="study", options={"repeats": 1} if kind == "rating" else {})
     person.consent(LINK).press("Start")
     undone = False
