@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, cached_property, partial
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -40,8 +40,8 @@ class Files:
         standard, published = self.standard, self.published
         exports = self.exports().items()
         return {
-            **self._tables(),
-            "standard.xlsx": lambda: xlsx_bytes(published.marked_table()),
+            **self._tables,
+            "standard.xlsx": lambda: xlsx_bytes(self._tables["standard.csv"]()),
             **{file: partial(self._export, one) for file, one in exports},
             **{
                 f"figures/{name}.{ending}": partial(self._figure, chart, ending)
@@ -61,7 +61,7 @@ class Files:
         """`datasets` gets Parquet: in CSV it would take the word `null` for a missing value."""
         standard, subsets = self.standard, {}
         makers: dict[str, Maker] = {}
-        for file, make in self._tables().items():
+        for file, make in self._tables.items():
             if file == "standard.csv" or file.startswith("judgments"):
                 name = file.removesuffix(".csv")
                 subsets[name] = f"data/{name}.parquet"
@@ -102,7 +102,9 @@ class Files:
         }
         return {name: file for name, file in files.items() if name in self.names}
 
+    @cached_property
     def _tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
+        """Each is made once, for its CSV file, its Parquet file and the codebook."""
         published, files = self.published, self.table_files()
         tables: dict[str, Callable[[], pd.DataFrame]] = {"standard.csv": published.marked_table}
         tables |= {
@@ -116,7 +118,7 @@ class Files:
             records = [source for source in self.sources if source["kind"] == kind]
             for file, table in get_workflow(kind).source_files(records).items():
                 tables[file] = partial(stamped, table, self.standard.simulated)
-        return tables
+        return {file: cache(make) for file, make in tables.items()}
 
     def _table(self, name: str, source: int | None = None) -> pd.DataFrame:
         table = self.published.table(name, source)
@@ -139,7 +141,7 @@ class Files:
             self.standard.type.field,
             *(task.field for task in tasks if task),
         ]
-        return codebook({file: list(make()) for file, make in self._tables().items()}, *lookups)
+        return codebook({file: list(make()) for file, make in self._tables.items()}, *lookups)
 
 
 def zip_response(standard: GoldStandard) -> StreamingHttpResponse:

@@ -13,6 +13,7 @@ from benchmarks import storing, withholding
 from benchmarks.kinds import task_workflow
 from benchmarks.kinds.base import Tables
 from benchmarks.models import GoldStandard, task_making
+from wordjury.codes import respelt
 from wordjury.errors import InputError, reworded
 from wordjury.language.common_words import language_of
 from wordjury.reading import RATER, Reading
@@ -49,15 +50,15 @@ def import_standard(
     credit: str = "",
     notes: Sequence[str] = (),
     keep: Sequence[str] = (),
-    **settings: Any,
+    **options: Any,
 ) -> GoldStandard:
     """`holds` says what the file has: a finished `standard` of any type, or a task's judgments.
 
-    Its further columns are left out, except those in `keep`. `settings` are those of `Reading`,
-    and those of the task.
+    Its further columns are left out, except those in `keep`. `options` are those of `Reading`,
+    and the task's settings.
     """
-    reading = reading_of(settings)
-    settings = {key: settings[key] for key in settings.keys() - Reading.__annotations__.keys()}
+    reading = reading_of(options)
+    settings = {key: options[key] for key in options.keys() - Reading.__annotations__.keys()}
     try:
         if holds == "standard":
             read = _finished(source, reading, settings)
@@ -106,7 +107,7 @@ def told_language(standard: Standard) -> str:
 def _judged(judgments: pd.DataFrame, recipe: Recipe) -> _Read:
     people = judgments.get("participant", pd.Series("", judgments.index)).fillna("")
     numbers = {person: f"p{n}" for n, person in enumerate(people.unique(), 1) if person}
-    frame = judgments.assign(participant=people.map({"": ""} | numbers))
+    frame = judgments.assign(participant=respelt(people, lambda person: numbers.get(person, "")))
     analysis = recipe.analyse(frame)
     if analysis.table.empty:
         raise InputError(f"these {recipe.task.label} would make an empty standard")

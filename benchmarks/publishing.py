@@ -6,9 +6,9 @@ release, stays behind.
 
 import hmac
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -20,10 +20,11 @@ from benchmarks.kinds import task_workflow
 from benchmarks.models import DEPOSIT_FIELDS, GoldStandard
 from benchmarks.study_records import SETTINGS
 from survey.kinds import get_kind
+from wordjury.codes import respelt
 from wordjury.tasks.base import Task
 from wordjury.tasks.methods_paragraph import IMPORTED, exclusion_reasons, methods_paragraph
 from wordjury.tasks.recipe import content_hash, stored_recipe
-from wordjury.tasks.record import Record, study_record
+from wordjury.tasks.record import Record, read_record
 
 _ABOUT_VERSION = ("version", "kind", "language", "credit", "simulated", "software", "erased")
 _ABOUT_WORDING = (
@@ -125,7 +126,7 @@ class Publication:
     def methods(self) -> list[str]:
         """A paragraph for the imported file, if there was one, and one for each study."""
         paragraphs = [
-            " ".join([methods_paragraph(study_record(one, get_kind)), *one.get("amendments", ())])
+            " ".join([methods_paragraph(read_record(one, get_kind)), *one.get("amendments", ())])
             for one in self.record["studies"]
         ]
         if not self.record["imported"]:
@@ -158,7 +159,7 @@ class Publication:
         of_studies = {study["id"]: study["item_columns"] for study in record["studies"]}
         return {0: record["item_columns"]} | of_studies
 
-    def _once(self, what: str, work: Any) -> Any:
+    def _once(self, what: str, work: Callable[[], Any]) -> Any:
         """For what takes the whole table, and changes only with an erasure."""
         standard = self.standard
         key = f"standard:{standard.series}:{standard.pk}:{standard.erased}:{what}"
@@ -176,8 +177,7 @@ class Publication:
         else:
             table = withholding.of_people(table, task)
         people = table["participant"].fillna("")
-        fresh = {person: self._pseudonym(source, person) for person in people.unique()}
-        return table.assign(participant=people.map(fresh))
+        return table.assign(participant=respelt(people, partial(self._pseudonym, source)))
 
     def _mixed_items_up(self) -> bool:
         if not self.standard.recipe:
@@ -195,7 +195,7 @@ class Publication:
 
 def study_methods(stored: Mapping[str, Any]) -> str:
     """The paragraph for a study's record that belongs to no version."""
-    return methods_paragraph(study_record(_study(stored), get_kind))
+    return methods_paragraph(read_record(_study(stored), get_kind))
 
 
 def _study(stored: Mapping[str, Any]) -> dict[str, Any]:

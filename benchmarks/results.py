@@ -63,7 +63,11 @@ def with_unasked(analysis: Analysis, study: Study, frame: pd.DataFrame) -> Analy
 def responses(study: Study) -> pd.DataFrame:
     """Those that count."""
     study.require_whole()
-    return remembered(study, "responses", lambda: judgments.counted(exports.responses_frame(study)))
+
+    def read() -> pd.DataFrame:
+        return judgments.counted(exports.responses_frame(study, brief=True))
+
+    return remembered(study, "responses", read)
 
 
 def remembered(study: Study, what: str, work: Callable[[], Found]) -> Found:

@@ -1,5 +1,6 @@
 """What the API says of a standard, and what it takes to make one."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ from django.contrib.auth import get_user_model
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from benchmarks.holdings import holdings, settings_of
 from benchmarks.kinds import kind_modules
@@ -31,6 +33,10 @@ def valid(shape: type[serializers.Serializer], request: Request, data: Any) -> d
     serializer = shape(data=data, context={"request": request})
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+def language_field() -> serializers.RegexField:
+    return serializers.RegexField(LANGUAGE_CODE, max_length=20, required=False)
 
 
 class StandardSerializer(serializers.ModelSerializer):
@@ -73,7 +79,7 @@ class ImportSerializer(serializers.Serializer):
     holds = serializers.ChoiceField(list(holdings()), default="standard")
     name = serializers.CharField(max_length=200, required=False)
     credit = serializers.CharField(max_length=2000, required=False)
-    language = serializers.RegexField(LANGUAGE_CODE, max_length=20, required=False)
+    language = language_field()
     encoding = serializers.CharField(max_length=30, required=False)
     score = serializers.CharField(
         max_length=200, required=False, help_text="The score's column, where several could be."
@@ -101,8 +107,7 @@ class ImportSerializer(serializers.Serializer):
     )
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        settings = [one for holds in holdings() for one in settings_of(holds)]
-        return _setting_fields(settings) | super().get_fields()
+        return _setting_fields() | super().get_fields()
 
     def validate_columns(self, columns: Any) -> dict[str, str]:
         headers = serializers.DictField(child=serializers.CharField(allow_blank=True))
@@ -122,10 +127,10 @@ class ImportSerializer(serializers.Serializer):
         return data
 
 
-def _setting_fields(settings: list[Setting]) -> dict[str, serializers.Field]:
+def _setting_fields() -> dict[str, serializers.Field]:
     """Tasks may share a setting's name. Its field takes any one's choices, and a recipe its own."""
     merged: dict[str, Setting] = {}
-    for one in dict.fromkeys(settings):
+    for one in dict.fromkeys(one for holds in holdings() for one in settings_of(holds)):
         if (earlier := merged.get(one.name)) and earlier.choices and one.choices:
             choices = tuple(dict.fromkeys([*earlier.choices, *one.choices]))
             one = replace(one, choices=choices, help=f"{earlier.help}; or {one.help}")
@@ -167,10 +172,7 @@ class FreezeSerializer(FromStudySerializer):
         fields = super().get_fields()
         for module in kind_modules("api"):
             fields |= deepcopy(getattr(module, "FREEZE_FIELDS", {}))
-        methods = [
-            one for holds in holdings() for one in settings_of(holds) if one.name == "method"
-        ]
-        return fields | _setting_fields(methods)
+        return fields | {"method": _setting_fields()["method"]}
 
 
 class FollowUpSerializer(FromStudySerializer):
@@ -185,6 +187,13 @@ class FollowUpSerializer(FromStudySerializer):
         required=False,
         help_text="The user names of those who may see the vote besides you. By default nobody.",
     )
+
+    @classmethod
+    def made_by(cls, make: Callable[..., Study], request: Request) -> Response:
+        """The reply to a call that has `make` turn a study's answers into a vote."""
+        sent = valid(cls, request, request.data)
+        vote = make(sent.pop("study"), request.user, **sent)
+        return Response(NewVoteSerializer(vote).data, status=201)
 
 
 class NewVoteSerializer(serializers.ModelSerializer):

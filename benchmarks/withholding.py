@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import partial
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from survey.models import Standing
+from wordjury.codes import respelt
 from wordjury.fields import PARTICIPANT, Field
 from wordjury.standards import StandardType
 from wordjury.tasks.base import Task
@@ -68,8 +70,7 @@ def with_unnamed_origins(table: pd.DataFrame) -> pd.DataFrame:
     """
     if "origin" not in table:
         return table
-    unnamed = {text: _MODEL.sub(r"model (#\1)", text) for text in table["origin"].dropna().unique()}
-    return table.assign(origin=table["origin"].map(unnamed))
+    return table.assign(origin=respelt(table["origin"], partial(_MODEL.sub, r"model (#\1)")))
 
 
 def with_own_origins(table: pd.DataFrame) -> pd.DataFrame:

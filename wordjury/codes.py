@@ -21,6 +21,13 @@ def word_codes(words: pd.Series, key: WordKey = fold) -> tuple[Codes, NDArray[np
     return codes[spellings], keys
 
 
+def respelt(words: pd.Series, spell: Callable[[str], str]) -> pd.Series:
+    """`spell` of each word, which is worked out once for each spelling. Gaps stay gaps."""
+    codes, distinct = pd.factorize(words)
+    spelt = pd.array([spell(word) for word in distinct.tolist()], dtype="str")
+    return pd.Series(spelt.take(codes, allow_fill=True), words.index)
+
+
 def item_codes(frame: pd.DataFrame, shape: Shape, key: WordKey = normalise) -> Codes:
     """A number for each row's item, in order of first appearance. It agrees with `Shape.key`."""
     words = _stacked(frame, shape.words, key)

@@ -54,6 +54,19 @@ def test_a_study_without_answers_says_so(signed_in, researcher):
         assert "No answers count yet" in signed_in.get(of_study(view, empty)).text
 
 
+def test_a_stimulus_with_many_words_is_curated_a_page_at_a_time(signed_in, recalled, monkeypatch):
+    def listed(**query):
+        page = signed_in.get(of_study("curate", recalled), query)
+        assert "5 words for" in page.text
+        return [word["candidate"] for word in page.context["words"]]
+
+    whole = listed()
+    monkeypatch.setattr("benchmarks.kinds.recall.pages.WORDS_SHOWN", 3)
+    assert (listed(), listed(words=2)) == (whole[:3], whole[3:])
+    assert whole[0] == "enormuos"
+    assert "words=2" in signed_in.get(of_study("curate", recalled)).text
+
+
 def test_a_large_study_answers_at_once_and_then_works(signed_in, sorted_cards, monkeypatch):
     monkeypatch.setattr(study, "SLOW_FROM", 1)
     url = of_study("results", sorted_cards)

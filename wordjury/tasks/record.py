@@ -65,7 +65,7 @@ class Record:
     as_published: bool = False  # The scores came with the file, and were not worked out.
 
 
-def study_record(study: Mapping[str, Any], get_kind: Callable[[str], StudyKind]) -> Record:
+def read_record(study: Mapping[str, Any], get_kind: Callable[[str], StudyKind]) -> Record:
     """From one of the `studies` in a download's record.json."""
     kind = get_kind(study["kind"])
     groups = {one["key"]: dict(one["groups"]) for one in study.get("people", ())}
@@ -92,7 +92,7 @@ def study_record(study: Mapping[str, Any], get_kind: Callable[[str], StudyKind])
         reworded=sum(one["own"] for one in wording.get("sentences", ())),
         model_written_pages=wording.get("model_written", False),
         steps=study.get("steps", ()),
-        source=study_record(study["recall"], get_kind) if study["recall"] else None,
+        source=read_record(study["recall"], get_kind) if study["recall"] else None,
         kept_out=bool(study["kept_out"]),
         extends=study["extends"],
     )

@@ -4,7 +4,7 @@ from django import forms
 
 from benchmarks.admin import freezing
 
-METHODS = {
+_METHOD_LABELS = {
     "model": "The choice model, which allows for the company that an item was in",
     "counts": "Counts: times best less times worst, over times shown",
 }
@@ -12,6 +12,6 @@ METHODS = {
 
 class FreezeForm(freezing.FreezeForm):
     method = forms.ChoiceField(
-        label="Score by", choices=METHODS, initial="model", widget=forms.RadioSelect
+        label="Score by", choices=_METHOD_LABELS, initial="model", widget=forms.RadioSelect
     )
     field_order = ["name", "method"]

@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from benchmarks.serializers import FollowUpSerializer, NewVoteSerializer, valid
+from benchmarks.serializers import FollowUpSerializer, NewVoteSerializer
 from survey.models.study import MAX_PANEL
 
 FREEZE_FIELDS = {
@@ -32,9 +32,7 @@ def vote(viewset: Any, request: Request) -> Response:
     """Make a draft voting study of a recall study's pool."""
     from benchmarks.kinds.recall.pool_vote import make_voting_study
 
-    settings = valid(PoolVoteSerializer, request, request.data)
-    study = make_voting_study(settings.pop("study"), request.user, **settings)
-    return Response(NewVoteSerializer(study).data, status=201)
+    return PoolVoteSerializer.made_by(make_voting_study, request)
 
 
 ACTIONS = [vote]

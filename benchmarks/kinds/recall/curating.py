@@ -34,21 +34,21 @@ def curation(study: Study) -> Curation:
 
 def candidates(study: Study, stimulus: str) -> pd.DataFrame:
     """One stimulus's words as they stand, each with the merge suggested for it, if any."""
+    so_far = curation(study)
+    words = _words(study, stimulus, so_far)
+    suggested = suggest_merges(words, language=study.language, curation=so_far).set_index("word")
+    shown = words[["candidate", "count", "status", "variants"]]
+    return shown.join(suggested[["into", "reason"]].astype("str"), on="candidate").fillna("")
+
+
+def _words(study: Study, stimulus: str, so_far: Curation) -> pd.DataFrame:
     rows = results.responses(study)
     codes, keys = word_codes(stimulus_names(rows), normalise)
     rows = rows[(keys == normalise(stimulus))[codes]]
     if rows.empty:
         raise InputError(f"nobody has answered “{stimulus}”")
-    options: Any = {"language": study.language, "curation": curation(study)}
-    words = pool_recall(rows, **options).candidates
-    suggested = suggest_merges(words, **options).set_index("word")
-    return words[["candidate", "count", "status"]].assign(
-        variants=words["variants"].astype(object).map(split_responses),
-        **{
-            name: words["candidate"].map(suggested[name]).astype("str").fillna("")
-            for name in ("into", "reason")
-        },
-    )
+    words = pool_recall(rows, language=study.language, curation=so_far).candidates
+    return words.assign(variants=words["variants"].astype(object).map(split_responses))
 
 
 def open_suggestions(study: Study) -> dict[str, int]:
@@ -74,7 +74,7 @@ def decide(study: Study, user: Any, step: Step) -> CurationStep:
     Curation().take(step)
     if step.action == "minimum":
         return _save(study, user, [step], f"Set the minimum count to {int(step.into)}")
-    words = candidates(study, step.stimulus)
+    words = _words(study, step.stimulus, curation(study))
     known = (
         words["variants"].explode().dropna() if step.action == "separate" else words["candidate"]
     )

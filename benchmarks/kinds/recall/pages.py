@@ -9,11 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from benchmarks.admin import freezing
+from benchmarks.admin.follow_up import FollowUpForm
 from benchmarks.admin.showing import study_page
 from benchmarks.admin.study import not_ready
-from benchmarks.forms import access_field
 from survey.admin import frame
-from survey.admin.settings import ERRORS, checks_field
 from survey.kinds import get_kind
 from survey.kinds.recall.kind import KIND
 from survey.models import Study
@@ -24,6 +23,8 @@ from wordjury.tasks.recall.curation import Step
 from wordjury_base.admin_tools import row_number
 
 STEPS_SHOWN = 15
+WORDS_SHOWN = 300
+TARGETS_OFFERED = 1000  # The commonest words, for a merge. Any other can be typed.
 
 
 def curate(request: HttpRequest, study: Study) -> HttpResponse:
@@ -44,6 +45,8 @@ def curate(request: HttpRequest, study: Study) -> HttpResponse:
     place = stimuli.index(request.GET["stimulus"]) if request.GET.get("stimulus") in stimuli else 0
     onward = stimuli[place + 1 :] + stimuli[:place]
     words = curating.candidates(study, stimuli[place])
+    suggested_first = words.sort_values("into", key=lambda into: into == "", kind="stable")
+    shown = Paginator(range(len(words)), WORDS_SHOWN).get_page(request.GET.get("words"))
     steps = study.curation_steps.order_by("-pk")
     return study_page(
         request,
@@ -56,7 +59,9 @@ def curate(request: HttpRequest, study: Study) -> HttpResponse:
         before=stimuli[place - 1] if place else None,
         after=stimuli[place + 1] if place + 1 < len(stimuli) else None,
         next_suggested=next((word for word in onward if suggestions[word]), None),
-        words=sorted(words.to_dict("records"), key=lambda word: not word["into"]),
+        words=suggested_first.iloc[list(shown)].to_dict("records"),
+        word_page=shown,
+        targets=words["candidate"].head(TARGETS_OFFERED).tolist(),
         suggested=int((words["into"] != "").sum()),
         minimum=curating.curation(study).minimum,
         page=Paginator(steps, STEPS_SHOWN).get_page(request.GET.get("page")),
@@ -79,25 +84,17 @@ def _act(study: Study, user: Any, sent: QueryDict) -> None:
         curating.decide(study, user, step)
 
 
-class VoteForm(forms.ModelForm):
+class VoteForm(FollowUpForm):
     early_stopping = forms.BooleanField(
         label="Early stopping",
         required=False,
         help_text="Stop asking about a pair once the full panel's verdict is all but certain. "
         "With a panel of 76 this takes about a quarter of the votes.",
     )
-    checks = checks_field()
 
-    class Meta:
-        model = Study
+    class Meta(FollowUpForm.Meta):
         fields = ["title", "slug", "panel", "early_stopping", "keep_out_source"]
         help_texts = {"panel": "Kasahara’s study had 76."}
-        error_messages = ERRORS
-
-    def __init__(self, recall: Study, user: Any, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.fields["collaborators"] = access_field(recall, user)
-        self.fields["panel"].required = True
 
 
 def make_voting(request: HttpRequest, study: Study) -> HttpResponse:
@@ -111,14 +108,9 @@ def make_voting(request: HttpRequest, study: Study) -> HttpResponse:
     panel = get_kind(get_kind(study.kind).follow_up).paper_panel
     initial = pool_vote.vote_names(study) | {"panel": panel}
     form = VoteForm(study, request.user, initial=initial, **frame.posted(request))
-    if form.is_valid():
-        try:
-            vote = pool_vote.make_voting_study(study, request.user, **form.cleaned_data)
-        except InputError as error:
-            form.add_error(None, frame.sentence(error))
-        else:
-            messages.success(request, "The voting study is ready as a draft.")
-            return frame.back("change", vote.pk)
+    if vote := form.made_by(pool_vote.make_voting_study):
+        messages.success(request, "The voting study is ready as a draft.")
+        return frame.back("change", vote.pk)
     pool = results.results(study).statistics
     return study_page(
         request, study, "recall/make_voting", form=form, pool=pool, progress=progress(study)

@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from benchmarks.serializers import FollowUpSerializer, NewVoteSerializer, valid
+from benchmarks.serializers import FollowUpSerializer, NewVoteSerializer
 
 
 class SubstitutabilitySerializer(FollowUpSerializer):
@@ -28,9 +28,7 @@ def substitutability(viewset: Any, request: Request) -> Response:
     """Make a draft vote on whether words fit the sentences that were written for others."""
     from benchmarks.kinds.sentences.substitutability import make_vote
 
-    settings = valid(SubstitutabilitySerializer, request, request.data)
-    study = make_vote(settings.pop("study"), request.user, **settings)
-    return Response(NewVoteSerializer(study).data, status=201)
+    return SubstitutabilitySerializer.made_by(make_vote, request)
 
 
 ACTIONS = [substitutability]

@@ -1,16 +1,13 @@
 """The page on which written sentences are put to a vote."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 
+from benchmarks.admin.follow_up import FollowUpForm
 from benchmarks.admin.showing import study_page
 from benchmarks.admin.study import not_ready
-from benchmarks.forms import access_field
 from survey.admin import frame
-from survey.admin.settings import ERRORS, checks_field
 from survey.kinds import get_kind
 from survey.kinds.sentences.kind import KIND
 from survey.models import Study
@@ -18,27 +15,18 @@ from survey.monitoring.status import progress
 from wordjury.errors import InputError
 
 
-class VoteForm(forms.ModelForm):
+class VoteForm(FollowUpForm):
     pairs = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 5, "placeholder": "car, automobile\ncoast, hill"}),
         help_text="Two of the study’s words on each line. Leave empty to pair every two of them.",
     )
     sentences = forms.IntegerField(label="Sentences of each word", min_value=1, max_value=100)
-    checks = checks_field()
     field_order = ["pairs", "sentences"]
 
-    class Meta:
-        model = Study
-        fields = ["title", "slug", "panel"]
+    class Meta(FollowUpForm.Meta):
         labels = {"panel": "People per sentence"}
         help_texts = {"panel": ""}
-        error_messages = ERRORS
-
-    def __init__(self, source: Study, user: Any, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.fields["collaborators"] = access_field(source, user)
-        self.fields["panel"].required = True
 
     def clean_pairs(self) -> list[tuple[str, str]]:
         from wordjury.tables import Upload, layouts, read_table
@@ -62,14 +50,9 @@ def substitutability(request: HttpRequest, study: Study) -> HttpResponse:
     usual = {"panel": get_kind(voting.VOTE).paper_panel, "sentences": voting.USUAL_SENTENCES}
     initial = voting.vote_names(study) | usual
     form = VoteForm(study, request.user, initial=initial, **frame.posted(request))
-    if form.is_valid():
-        try:
-            vote = voting.make_vote(study, request.user, **form.cleaned_data)
-        except InputError as error:
-            form.add_error(None, frame.sentence(error))
-        else:
-            messages.success(request, "The vote is ready as a draft. Read its items first.")
-            return frame.back("change", vote.pk)
+    if vote := form.made_by(voting.make_vote):
+        messages.success(request, "The vote is ready as a draft. Read its items first.")
+        return frame.back("change", vote.pk)
     return study_page(request, study, "sentences/vote", form=form, progress=progress(study))
 
 

@@ -8,12 +8,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from benchmarks.kinds.voting.pages import METHODS
 from benchmarks.serializers import FromStudySerializer, valid
 
 FREEZE_FIELDS = {
     "threshold": serializers.FloatField(min_value=0, max_value=0.99, required=False),
-    "method": serializers.ChoiceField(list(METHODS), required=False),
     "leave_undecided": serializers.BooleanField(
         required=False,
         help_text="Freeze though this threshold leaves pairs undecided that were stopped early.",

@@ -10,7 +10,7 @@ from benchmarks.admin import freezing
 from survey.admin import frame
 from survey.kinds.voting.kind import KIND
 
-METHODS = {
+_METHOD_LABELS = {
     "majority": "Majority, as in Kasahara’s study",
     "dawid-skene": "Dawid-Skene: weigh each voter by how they err",
 }
@@ -22,7 +22,7 @@ class FreezeForm(freezing.FreezeForm):
 
     threshold = KIND.settings_form.base_fields["threshold"]
     method = forms.ChoiceField(
-        label="Decide by", choices=METHODS, initial="majority", widget=forms.RadioSelect
+        label="Decide by", choices=_METHOD_LABELS, initial="majority", widget=forms.RadioSelect
     )
     field_order = ["name", "threshold", "method"]
 

@@ -1,8 +1,8 @@
 """Recall becomes association strengths, and responses that hold nothing but the published words."""
 
-import numpy as np
 import pandas as pd
 
+from wordjury.codes import first_rows, joint_codes
 from wordjury.tasks.recall.curation import Curation
 from wordjury.tasks.recall.pool import FIGURE_COLUMNS, RecallPool, stimulus_names
 from wordjury.words import fold, normalise, split_responses
@@ -25,17 +25,19 @@ def publishable(
     So nothing that was rejected, rare, unfinished or never looked at is in them, and they give
     the same strengths with no curation.
     """
-    names = map(normalise, stimulus_names(table))
-    published = {
-        (name, fold(word)): word for name, word in zip(names, table["response"], strict=True)
-    }
+    words = table["response"].tolist()
+    names = map(normalise, stimulus_names(table).tolist())
+    published = {(name, fold(word)): word for name, word in zip(names, words, strict=True)}
 
     def shown(name: str, text: str) -> list[str]:
         keys = [(normalise(name), fold(word)) for word in split_responses(text, language)]
         counted_as = [(key[0], fold(curation.target(key) or key[1])) for key in keys]
         return [published.get(key, "") for key in counted_as] or [""]
 
-    words = list(map(shown, stimulus_names(frame), frame["response"].fillna("")))
-    rows = frame.iloc[np.repeat(np.arange(len(frame)), [len(each) for each in words])]
-    rows = rows.assign(response=[word for each in words for word in each])
+    said = pd.DataFrame({"name": stimulus_names(frame), "text": frame["response"].fillna("")})
+    codes = joint_codes(pd.factorize(said["name"])[0], pd.factorize(said["text"])[0])
+    distinct = said.iloc[first_rows(codes)]
+    found = pd.Series(map(shown, distinct["name"].tolist(), distinct["text"].tolist()))
+    by_row = found.iloc[codes].reset_index(drop=True).explode()
+    rows = frame.iloc[by_row.index].assign(response=by_row.to_numpy())
     return rows.drop(columns="unfinished", errors="ignore").reset_index(drop=True)

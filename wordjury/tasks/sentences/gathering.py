@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from wordjury.codes import commonest_spelling
+from wordjury.codes import commonest_spelling, respelt
 from wordjury.items import Shape
 from wordjury.tasks import judgments
 from wordjury.tasks.base import Analysis
@@ -15,13 +15,13 @@ def gather(frame: pd.DataFrame, shape: Shape, language: str | None) -> Analysis:
     codes = judgments.judged_items(rows.drop(columns="context", errors="ignore"), shape, language)
     rows = rows.assign(
         word=commonest_spelling(codes, rows["word"])[codes],
-        sentence=[tidy(text) for text in rows["sentence"].fillna("")],
+        sentence=respelt(rows["sentence"].fillna(""), tidy),
     )
     written = rows[rows["sentence"] != ""]
     words = (
         written.groupby("word")
         .agg(sentences=("sentence", "size"), writers=("participant", "nunique"))
-        .reindex(pd.Index(sorted(set(rows["word"])), name="word"), fill_value=0)
+        .reindex(pd.Index(sorted(rows["word"].unique()), name="word"), fill_value=0)
         .reset_index()
     )
     # Sorted, so that the order does not tell which sentences are one person's.
