@@ -31,10 +31,10 @@ class NewTrial(NamedTuple):
 def start_share(terms: Terms, participant: Participant, number: int) -> Share:
     study = participant.study
     share = Share(participant=participant, number=number, remaining=0)
-    extras = list(demand.unseen(participant, Role.ANCHOR).values_list("pk", flat=True))
+    extras = demand.unseen(participant, Role.ANCHOR)
     extras += demand.draw(demand.unseen(participant, Role.CHECK), study.checks_per_share)
-    first = list(demand.unseen(participant, Role.PRACTICE).order_by("pk").only("expected"))
-    _hand_out(terms, participant, share, [item.pk for item in first])
+    first = demand.unseen(participant, Role.PRACTICE)
+    _hand_out(terms, participant, share, first)
     practice.expect(participant, first)
     if terms.kind.deals_groups:
         _deal_group(terms, participant, share, extras)
@@ -73,8 +73,7 @@ def top_up(terms: Terms, participant: Participant, share: Share) -> None:
 
 def _deal_group(terms: Terms, participant: Participant, share: Share, extras: list[int]) -> None:
     share.group = Item.objects.get(pk=_real_items(terms, participant, share, 1)[0]).group
-    real = demand.unseen(participant, Role.REAL).filter(group=share.group)
-    items = [*real.values_list("pk", flat=True), *extras]
+    items = demand.unseen(participant, Role.REAL, share.group) + extras
     random.shuffle(items)
     _hand_out(terms, participant, share, items)
     share.dealt = len(items)

@@ -62,7 +62,7 @@ def make_room(terms: Terms, newcomer: Participant) -> bool:
 
 def _release_those(terms: Terms, asking: Participant, condition: str, value: object) -> None:
     query = f"SELECT id FROM survey_participant WHERE study_id = %s AND {condition}"
-    for (participant,) in sql.rows(query, [terms.study, value]):
+    for participant in sql.column(query, [terms.study, value]):
         release(participant)
         if participant == asking.pk:
             asking.lease_until = None

@@ -16,9 +16,10 @@ from survey.participation.terms import Terms
 _VERDICTS = {True: Verdict.RIGHT, False: Verdict.WRONG, None: Verdict.CUT_SHORT}
 
 
-def expect(participant: Participant, practice: list[Item]) -> None:
+def expect(participant: Participant, practice: list[int]) -> None:
     """Note which of the practice that they are dealt is to be judged."""
-    if awaited := {str(item.pk): Verdict.AWAITED for item in practice if item.expected}:
+    judged = Item.objects.filter(pk__in=practice).exclude(expected="").order_by("pk")
+    if awaited := {str(item): Verdict.AWAITED for item in judged.values_list("pk", flat=True)}:
         participant.practice = awaited
         participant.save(update_fields=["practice"])
 

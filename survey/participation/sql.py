@@ -21,6 +21,10 @@ def rows(query: str, values: Sequence[Any] = ()) -> list[Any]:
         return cursor.fetchall()
 
 
+def column(query: str, values: Sequence[Any] = ()) -> list[Any]:
+    return [value for (value,) in rows(query, values)]
+
+
 def first(model: type[Row], condition: str, values: Sequence[Any]) -> Row | None:
     query = f"SELECT * FROM {model._meta.db_table} WHERE {condition} LIMIT 1"
     return next(iter(model._default_manager.raw(query, list(values))), None)
