@@ -25,7 +25,7 @@ KEYS_URL = "https://api.prolific.com/.well-known/study/jwks.json"
 ISSUER = "https://www.prolific.com"
 PASS = "link_pass"
 PASS_LASTS = timedelta(days=1)
-_TOKEN = "prolific_token"
+TOKEN = "prolific_token"
 _KEYS_LAST_SECONDS = 3600
 _LEEWAY_SECONDS = 60  # between Prolific's clock and ours
 
@@ -45,7 +45,7 @@ def pass_for(study: Study, params: Mapping[str, str], host: str) -> str:
     if _read_pass(params.get(PASS, "")) == holder:
         return params[PASS]
     is_simulated = study.rehearsal and recruitment.is_simulated(ids.get("recruiter_id", ""))
-    if is_simulated or _is_signed(study, params.get(_TOKEN, ""), ids, host):
+    if is_simulated or _is_signed(study, params.get(TOKEN, ""), ids, host):
         return signing.dumps(holder, salt=PASS)
     return ""
 
@@ -69,7 +69,7 @@ def _fault(study: Study, token: str, ids: dict[str, str], host: str) -> str:
     import jwt
 
     if not token:
-        return f"it has no {_TOKEN}"
+        return f"it has no {TOKEN}"
     try:
         # What the token says is looked at first, so that junk costs no request for keys.
         claims = jwt.decode(token, options={"verify_signature": False})

@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -25,6 +26,7 @@ def site(environ, start_response):
     if environ["PATH_INFO"] == "/download":
         return Download()
     texts = {name: value for name, value in environ.items() if isinstance(value, str)}
+    texts["thread"] = threading.current_thread().name
     return [json.dumps({**texts, "body": environ["wsgi.input"].read().decode()}).encode()]
 
 
@@ -84,6 +86,15 @@ def test_paths_and_headers_arrive_as_wsgi_has_them(port):
     assert (got["QUERY_STRING"], got["REMOTE_ADDR"]) == ("a=%26", "127.0.0.1")
     assert "HTTP_X_FORWARDED_FOR" not in got
     assert ask(port, "/%ff")["PATH_INFO"].startswith("/")
+
+
+def test_a_join_that_may_wait_for_prolifics_keys_leaves_the_lane_to_answers(port):
+    def is_in_lane(params):
+        reply = ask(port, "/api/p/votes/join", json.dumps({"params": params}))
+        return reply["thread"].startswith("lane")
+
+    assert is_in_lane({"PROLIFIC_PID": "a"})
+    assert not is_in_lane({"PROLIFIC_PID": "a", "prolific_token": "b"})
 
 
 def test_a_download_that_fails_midway_does_not_look_complete(port):

@@ -9,7 +9,7 @@ import io
 import sys
 import time
 from collections.abc import Awaitable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +17,7 @@ from django.conf import settings
 from django.db import connection
 from granian.rsgi.types import RSGIProtocolClosed, RSGIProtocolError, RSGIReadError
 
+from survey.participation import signed_links
 from survey.participation.endpoints import GATHERED_PATHS
 from wordjury_base.middleware import PARTICIPANT_PATHS
 from wordjury_site.serving.gathering import Environ, Gatherer, Response
@@ -40,7 +41,7 @@ class Gateway:
     def __init__(self, site: Any) -> None:
         self.site = site
         self.threads = ThreadPoolExecutor(THREADS)
-        self.lanes = ThreadPoolExecutor(LANES[connection.vendor], initializer=_keep_connection)
+        self.lanes = ThreadPoolExecutor(LANES[connection.vendor], "lane", _keep_connection)
         self.gatherers = {path: Gatherer(self._ask) for path in GATHERED_PATHS}
 
     async def __call__(self, scope: Any, protocol: Any) -> None:
@@ -53,7 +54,8 @@ class Gateway:
                 await self._hand_on_whole(scope, protocol, body)
             else:
                 upload = _Upload(protocol.reader())
-                await self._hand_on(_environ(scope, io.BufferedReader(upload)), _Reply(protocol))
+                environ = _environ(scope, io.BufferedReader(upload))
+                await self._hand_on(self.threads, environ, _Reply(protocol))
                 await _in_time(upload.discard_rest())
 
     async def _hand_on_chunks(self, scope: Any, protocol: Any) -> None:
@@ -75,15 +77,20 @@ class Gateway:
         if gatherer and (response := await gatherer.respond(environ, body, reply.deadline)):
             protocol.write_bytes(response.status, response.headers, response.content)
         else:
-            await self._hand_on(environ, reply)
+            await self._hand_on(self._pool_for(scope.path, body), environ, reply)
 
-    async def _hand_on(self, environ: Environ, reply: "_Reply") -> None:
-        pool = self.lanes if environ["PATH_INFO"].startswith(PARTICIPANT_PATHS) else self.threads
+    def _pool_for(self, path: str, body: bytes) -> Executor:
+        may_wait_for_prolific = signed_links.TOKEN.encode() in body
+        if path.startswith(PARTICIPANT_PATHS) and not may_wait_for_prolific:
+            return self.lanes
+        return self.threads
+
+    async def _hand_on(self, pool: Executor, environ: Environ, reply: "_Reply") -> None:
         await reply.loop.run_in_executor(pool, self._answer, environ, reply)
 
     async def _ask(self, environ: Environ) -> Response:
         kept = _KeptReply()
-        await self._hand_on(environ, _Reply(kept))
+        await self._hand_on(self.lanes, environ, _Reply(kept))
         return kept.response
 
     def _answer(self, environ: Environ, reply: "_Reply") -> None:
