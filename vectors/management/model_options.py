@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
-from wordjury.encoders import ALL_LAYERS, POOLINGS
+from wordjury.encoders import ALL_LAYERS, POOLINGS, PRECISIONS
 
-ENCODER_OPTIONS = ("layer", "pooling")
+ENCODER_OPTIONS = ("layer", "pooling", "precision")
 
 
 def add_encoder_options(parser: ArgumentParser, *, all_layers: bool = False) -> None:
@@ -15,6 +15,8 @@ def add_encoder_options(parser: ArgumentParser, *, all_layers: bool = False) -> 
         parser.add_argument("--layer", type=int, metavar="N", help=text)
     text = "pool all of a transformer's tokens this way, and not as the model does"
     parser.add_argument("--pooling", choices=POOLINGS, help=text)
+    text = "of a transformer's arithmetic (float32); bfloat16 can be faster, and moves scores"
+    parser.add_argument("--precision", choices=PRECISIONS, help=text)
 
 
 def _layer_or_all(text: str) -> int | str:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from wordjury.builders.selection import digest
-from wordjury.encoders.model import Encoder, open_model
+from wordjury.encoders import hub
+from wordjury.encoders.model import Encoder
 from wordjury.errors import InputError
 from wordjury.language.word_lists import frequent_words
 from wordjury.progress import Progress, silent
@@ -25,6 +26,7 @@ def build_encoder(
     keep: Iterable[Any] = (),
     layer: int | None = None,
     pooling: str | None = None,
+    precision: str | None = None,
     language: str | None = None,
     encoding: str | None = None,
     progress: Progress = silent,
@@ -43,9 +45,13 @@ def build_encoder(
 
     if not isinstance(source, Encoder):
         progress("Getting the encoder", None)
-        source = open_model(os.fspath(source).removeprefix("hf:"), layer=layer, pooling=pooling)
-    elif layer is not None or pooling:
-        source = Encoder.of(source.source, layer=layer, pooling=pooling)
+        source = Encoder.of(hub.locate(os.fspath(source).removeprefix("hf:")))
+    source = Encoder.of(
+        source.source,
+        layer=source.layer if layer is None else layer,
+        pooling=pooling or source.pooling,
+        precision=precision or source.precision,
+    )
     model = source.reporting_to(progress).prepared_for(listed)
     unread = np.flatnonzero(~model.retrievable())
     if len(unread) == len(model.words):

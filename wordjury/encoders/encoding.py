@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wordjury.encoders import SINGLE, loading
 from wordjury.encoders.cache import VectorCache
 from wordjury.encoders.hub import Source
 from wordjury.errors import InputError
@@ -35,6 +36,7 @@ class Encoding:
     layer: int = LAST
     pooling: str | None = None
     all_layers: bool = False
+    precision: str = SINGLE
 
     def vectors(self, uses: Sequence[Use], progress: Progress) -> np.ndarray:
         """A row for each use, which is zero where the tokeniser cannot spell the word."""
@@ -47,12 +49,14 @@ class Encoding:
 
     def _cache(self, layer: int) -> VectorCache:
         identity = {"revision": self.source.revision, "layer": layer, "pooling": self.pooling}
-        return VectorCache(identity | {"version": _VERSION})
+        return VectorCache(identity | {"precision": self.precision, "version": _VERSION})
 
     def _encode(self, keys: list[str], uses: list[Use], progress: Progress) -> None:
         """Vectors are saved as they come, so that a run which is stopped can go on."""
         progress("Loading the encoder", None)
-        layers = list(range(last_layer(self.source) + 1)) if self.all_layers else [self.layer]
+        layers = [self.layer]
+        if self.all_layers:
+            layers = list(range(last_layer(self.source, self.precision) + 1))
         done, places, parts = 0, [], []
         for batch, vectors in self._batches(uses, layers):
             if not np.isfinite(vectors).all():
@@ -68,29 +72,32 @@ class Encoding:
 
     def _batches(self, uses: list[Use], layers: list[int]) -> Iterator["Batch"]:
         if self.pooling == OWN_POOLING:
-            return _loaded(self.source, whole=True).encode([use.text for use in uses])
-        network = _loaded(self.source, whole=False)
+            return _loaded(self.source, self.precision, whole=True).encode(
+                [use.text for use in uses]
+            )
+        network = _loaded(self.source, self.precision, whole=False)
         numbers = [network.last_layer if layer == LAST else layer for layer in layers]
         return network.encode(uses, numbers, self.pooling)
 
 
-def last_layer(source: Source) -> int:
+def last_layer(source: Source, precision: str) -> int:
     """It is cached too, so that a run with nothing new to encode never loads PyTorch."""
     if source.network_folder is None:
         raise InputError("it is a table of vectors, and has no layers", file=source.name)
     cache, key = VectorCache({"about": "layers"}), source.revision
     if cache.lacking([key]):
-        cache.put([key], np.array([[_loaded(source, whole=False).last_layer]]))
+        cache.put([key], np.array([[_loaded(source, precision, whole=False).last_layer]]))
     return int(cache.get([key])[key][0])
 
 
 @lru_cache(maxsize=1)
-def _loaded(source: Source, *, whole: bool) -> Any:
+@loading()
+def _loaded(source: Source, precision: str, *, whole: bool) -> Any:
     """Networks are large, so one is kept at a time. `whole` has the steps after the transformer."""
     if whole:
         from wordjury.encoders.library import SentenceEncoder
 
-        return SentenceEncoder(source)
+        return SentenceEncoder(source, precision)
     from wordjury.encoders.network import Network
 
-    return Network(source)
+    return Network(source, precision)

@@ -7,17 +7,21 @@ from sentence_transformers import SentenceTransformer
 
 from wordjury.encoders.hub import SAFELY, Source, blaming
 from wordjury.encoders.network import Batch, quieten
+from wordjury.encoders.products import use_fast_products
 from wordjury.encoders.tokens import batches
 
 
 class SentenceEncoder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, precision: str) -> None:
         quieten()
         self.name = source.name
         with blaming(self.name, "it cannot be loaded"):
             self.model = SentenceTransformer(
-                str(source.folder), trust_remote_code=False, model_kwargs=dict(SAFELY)
+                str(source.folder),
+                trust_remote_code=False,
+                model_kwargs=SAFELY | {"dtype": precision},
             )
+        use_fast_products(self.model)
         self.tokenizer: Any = getattr(self.model, "tokenizer", None)
         self.is_static = source.network_folder is None
 

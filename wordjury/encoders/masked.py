@@ -36,18 +36,17 @@ class MaskedNetwork:
     def __init__(self, source: Source) -> None:
         self.source, self.device = source, best_device()
         try:
-            model, self.tokenizer = load(source, transformers.AutoModelForMaskedLM)
+            self.model, self.tokenizer = load(source, transformers.AutoModelForMaskedLM)
             if self.tokenizer.mask_token_id is None:
                 raise InputError("it has no mask token")
         except InputError as error:
             cause = f"--context needs a masked language model, such as BERT, and {error.cause}"
             raise InputError(cause, file=source.name) from error
-        self.model = model.to(self.device)
-        positions = min(_POSITIONS, getattr(model.config, "max_position_embeddings", 512) // 2)
+        positions = min(_POSITIONS, getattr(self.model.config, "max_position_embeddings", 512) // 2)
         self._tokeniser = Tokeniser(self.tokenizer, positions, as_running_text=True)
         self._running = Lock()  # The hook would catch another thread's pass.
         with blaming(source.name, "it does not predict words"):
-            self._last = model.get_output_embeddings()
+            self._last = self.model.get_output_embeddings()
             self.size = len(self._last.weight)
             self._run(self._questions(self._tokeniser([Use.alone("a")])[0])[:1])
 

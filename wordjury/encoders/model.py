@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordjury.encoders import ALL_LAYERS, POOLINGS, hub
+from wordjury.encoders import ALL_LAYERS, POOLINGS, PRECISIONS, SINGLE, hub
 from wordjury.encoders.encoding import LAST, OWN_POOLING, Encoding, last_layer
 from wordjury.errors import InputError
 from wordjury.progress import Progress, silent
@@ -27,7 +27,7 @@ class Encoder(Model):
     """Saved, it is a name and a revision on the Hub, so no model file can point at a folder."""
 
     kind = "encoder"
-    stored = ("hub_name", "layer", "pooling", "all_layers")
+    stored = ("hub_name", "layer", "pooling", "precision", "all_layers")
     takes_any_word = scores_pairs = ranks = True
 
     def __init__(
@@ -37,15 +37,19 @@ class Encoder(Model):
         hub_name: str | None,
         layer: int | None = None,
         pooling: str | None = None,
+        precision: str = SINGLE,
         all_layers: bool = False,
         **about: Any,
     ) -> None:
         super().__init__((), **about)
         if pooling not in (None, *POOLINGS):
             raise InputError(f"the pooling must be one of {', '.join(POOLINGS)}")
+        if precision not in PRECISIONS:
+            raise InputError(f"the precision must be {' or '.join(PRECISIONS)}")
         if not (layer is None or (type(layer) is int and layer >= 0)):
             raise InputError(f"--layer must be a number from 0, not {layer!r}")
         self._hub_name, self.layer, self.pooling = hub_name, layer, pooling
+        self.precision = precision
         self.all_layers = bool(all_layers) and layer is not None
         self.progress: Progress = silent
 
@@ -56,15 +60,18 @@ class Encoder(Model):
         *,
         layer: int | None = None,
         pooling: str | None = None,
+        precision: str = SINGLE,
         all_layers: bool = False,
     ) -> "Encoder":
         hub_name = f"{source.name}@{source.revision}" if source.on_hub else None
+        name = with_layer(source.name.rpartition("/")[2], layer)
         model = cls(
             hub_name=hub_name,
             layer=layer,
             pooling=pooling,
+            precision=precision,
             all_layers=all_layers,
-            name=with_layer(source.name.rpartition("/")[2], layer),
+            name=name if precision == SINGLE else f"{name}, {precision}",
             notes=source.notes,
         )
         model.source = source
@@ -75,6 +82,7 @@ class Encoder(Model):
             "revision": source.revision,
             "layer": layer,
             "pooling": model._encoding().pooling or "the word's own tokens",
+            "precision": precision,
         }
         return model
 
@@ -92,6 +100,8 @@ class Encoder(Model):
     @property
     def settings(self) -> dict[str, Any]:
         chosen = {"revision": self.source.revision, "layer": self.layer, "pooling": self.pooling}
+        if self.precision != SINGLE:
+            chosen["precision"] = self.precision
         return {name: value for name, value in chosen.items() if value is not None}
 
     @property
@@ -101,9 +111,15 @@ class Encoder(Model):
 
     def at_layers(self, layer: int | str) -> list[Model]:
         every = layer == ALL_LAYERS
-        numbers: Iterable[Any] = range(last_layer(self.source) + 1) if every else [layer]
+        numbers: Iterable[Any] = range(self._last_layer + 1) if every else [layer]
         models: list[Model] = [
-            Encoder.of(self.source, layer=number, pooling=self.pooling, all_layers=every)
+            Encoder.of(
+                self.source,
+                layer=number,
+                pooling=self.pooling,
+                precision=self.precision,
+                all_layers=every,
+            )
             for number in numbers
         ]
         for model in models:
@@ -150,15 +166,20 @@ class Encoder(Model):
         return VectorModel(distinct, matrix, **self.about)
 
     def _encoding(self, *, own_tokens: bool = False) -> Encoding:
+        layer, pooling = LAST, self.pooling
         if self.layer is not None:
-            return Encoding(self.source, self.layer, self.pooling, self.all_layers)
-        if self.source.steps and not (self.pooling or own_tokens):
-            return Encoding(self.source, LAST, OWN_POOLING)
-        return Encoding(self.source, LAST, self.pooling)
+            layer = self.layer
+        elif self.source.steps and not (pooling or own_tokens):
+            pooling = OWN_POOLING
+        return Encoding(self.source, layer, pooling, self.all_layers, self.precision)
+
+    @property
+    def _last_layer(self) -> int:
+        return last_layer(self.source, self.precision)
 
     def _check_choices(self) -> None:
         if self.layer is not None:
-            if self.layer > (last := last_layer(self.source)):
+            if self.layer > (last := self._last_layer):
                 cause = f"it has layers 0 to {last}, and no layer {self.layer}"
                 raise InputError(cause, file=self.source.name)
         elif self.pooling:
@@ -168,9 +189,11 @@ class Encoder(Model):
                     raise InputError(f"{cause}a --layer too", file=self.source.name)
 
 
-def open_model(name: str, *, layer: int | None = None, pooling: str | None = None) -> Encoder:
+def open_model(
+    name: str, *, layer: int | None = None, pooling: str | None = None, precision: str = SINGLE
+) -> Encoder:
     """What `hf:NAME` stands for. `name` may be a folder."""
-    return Encoder.of(hub.locate(name), layer=layer, pooling=pooling)
+    return Encoder.of(hub.locate(name), layer=layer, pooling=pooling, precision=precision)
 
 
 def with_layer(name: str, layer: int | None) -> str:

@@ -11,7 +11,9 @@ import numpy as np
 import torch
 import transformers
 
+from wordjury.encoders import SINGLE
 from wordjury.encoders.hub import SAFELY, Source, blaming
+from wordjury.encoders.products import use_fast_products
 from wordjury.encoders.tokens import Tokenised, Tokeniser, batches
 from wordjury.errors import InputError
 from wordjury.spaces.context import Use
@@ -42,13 +44,13 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def load(source: Source, architecture: Any) -> tuple[Any, Any]:
-    """The model, as one of the library's `Auto` classes makes it, and its tokeniser."""
+def load(source: Source, architecture: Any, precision: str = SINGLE) -> tuple[Any, Any]:
+    """The model of one of the library's `Auto` classes, on the best device, and its tokeniser."""
     quieten()
     folder = source.network_folder
     with blaming(source.name, "it cannot be loaded"):
         model, report = architecture.from_pretrained(
-            folder, dtype=torch.float32, output_loading_info=True, **SAFELY
+            folder, dtype=precision, output_loading_info=True, **SAFELY
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     # The library would fill them with random numbers.
@@ -56,16 +58,17 @@ def load(source: Source, architecture: Any) -> tuple[Any, Any]:
         raise InputError(f"its weights lack {min(lacking)}", file=source.name)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError("it has no tokeniser's vocabulary", file=source.name)
+    use_fast_products(model.to(best_device()))
     return model, tokenizer
 
 
 class Network:
     """An encoder, a decoder, or the encoder of a model that has both."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, precision: str) -> None:
         self.name, self.device = source.name, best_device()
-        model, self.tokenizer = load(source, transformers.AutoModel)
-        self.model = (model.get_encoder() if hasattr(model, "decoder") else model).to(self.device)
+        model, self.tokenizer = load(source, transformers.AutoModel, precision)
+        self.model = model.get_encoder() if hasattr(model, "decoder") else model
         self.positions = getattr(model.config, "max_position_embeddings", None)
         self._running = Lock()  # Hooks on the layers would catch another thread's pass.
         with blaming(self.name, "it does not run on text"):
@@ -89,7 +92,7 @@ class Network:
             with blaming(self.name, "it does not run on these words"):
                 states = self._states(ids, layers)
             own = _own_tokens([tokenised[place] for place in places], ids.shape[1]).to(self.device)
-            vectors = [_pooled(layer[rows], own, pooling) for layer in states]
+            vectors = [_pooled(layer[rows].float(), own, pooling) for layer in states]
             yield places, torch.stack(vectors).cpu().numpy()
 
     def _states(self, ids: torch.Tensor, layers: Sequence[int]) -> list[torch.Tensor]:

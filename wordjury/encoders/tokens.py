@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wordjury.spaces.context import Span, Use
 
 # Enough to fill a matrix product, and few enough for the states to stay in the processor's cache.
-TOKENS_AT_A_TIME = 1024
+TOKENS_AT_A_TIME = 512
 _MOST_TOKENS = 2048
 
 
