@@ -1,5 +1,8 @@
-"""Building models, beside the peers: window counts, SVD, a whole corpus model, counting on all
-cores and on Dask, and the time and memory of every other builder."""
+"""Building models. Beside the peers: window counts, SVD, a whole corpus model, and counting on all
+cores and on Dask. Then each command's time and memory, at a size and at ten times it.
+
+All of it takes about a quarter of an hour on two cores, and no part over five minutes.
+"""
 
 import argparse
 import json
@@ -9,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,20 +21,21 @@ import numpy as np
 from scipy import sparse
 
 import wordjury
+from perf import building_sources as sources
+from perf.building_commands import COMMANDS, at_two_sizes
+from perf.building_runs import DATA
 from wordjury.builders import svd
 from wordjury.builders.corpus import Cooccurrence, build_corpus, cooccurrences
 from wordjury.builders.tokenised import read_corpus
 from wordjury.builders.weighting import weighted
 from wordjury.machine import cores
-from wordjury.sources.files import read_text
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 TOKENS = 10_000_000
 SVD_DIMENSIONS = 200
 NEIGHBOURS = 10
 
 Seconds = tuple[float, float]  # wall, CPU
-Rows = Iterator[tuple[str, str, str, str, str]]
+Rows = Iterator[str]
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, Seconds]:
@@ -44,12 +49,17 @@ def peer(*arguments: object) -> Seconds:
     return tuple(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 
-def beside(work: str, ours: Seconds, theirs: Seconds, check: str) -> tuple[str, str, str, str, str]:
-    return work, _pair(ours), _pair(theirs), _pair(np.divide(theirs, ours)), check
+def beside(work: str, ours: Seconds, theirs: Seconds, check: str) -> str:
+    times = f"Wordjury {_seconds(ours)}, peer {_seconds(theirs)}"
+    return f"{work}: {times}, {theirs[0] / ours[0]:.1f} times; {check}"
 
 
-def _pair(values: Any) -> str:
-    return "{:.1f} ({:.1f})".format(*values)
+def _seconds(seconds: Seconds) -> str:
+    return "{:.1f} s ({:.1f} of CPU)".format(*seconds)
+
+
+def raw_text(options: argparse.Namespace, folder: Path) -> Path:
+    return sources.text(options.corpus, options.share, folder / "raw.txt")
 
 
 def write_sentences(source: Path, target: Path, tokens: float = np.inf) -> int:
@@ -76,7 +86,7 @@ def counts_of(text: Path, how: Cooccurrence, **reading: Any) -> sparse.csr_array
 
 def windows(options: argparse.Namespace, folder: Path) -> Rows:
     text, saved = folder / "tokens.txt", folder / "pairs.npy"
-    tokens = write_sentences(options.corpus, text, TOKENS)
+    tokens = write_sentences(raw_text(options, folder), text, TOKENS)
     how = Cooccurrence(window=2, positions=0, contexts=10**9)
     counts, ours = timed(lambda: counts_of(text, how, tokenised=True, lemmas=False))
     theirs = peer("counter", text, saved, how.window, how.min_count)
@@ -93,7 +103,7 @@ def same(first: sparse.csr_array, second: sparse.csr_array) -> str:
 
 def decomposition(options: argparse.Namespace, folder: Path) -> Rows:
     how = Cooccurrence(window=8, positions=0, contexts=10**9)
-    matrix = weighted(counts_of(options.corpus, how, lemmas=False), "ppmi")
+    matrix = weighted(counts_of(raw_text(options, folder), how, lemmas=False), "ppmi")
     sparse.save_npz(folder / "ppmi.npz", matrix, compressed=False)
     vectors, ours = timed(lambda: svd.reduce(matrix, SVD_DIMENSIONS))
     theirs = peer("arpack", folder / "ppmi.npz", folder / "left.npy", SVD_DIMENSIONS)
@@ -114,9 +124,7 @@ def nearest(vectors: np.ndarray, sample: int = 2000) -> list[list[int]]:
 
 def whole_model(options: argparse.Namespace, folder: Path) -> Rows:
     """Ours starts from the raw text. gensim is given the tokens, and their making is not timed."""
-    raw, text, saved = folder / "raw.txt", folder / "sentences.txt", folder / "skipgram.bin"
-    whole = read_text(options.corpus)
-    raw.write_text(whole[: int(len(whole) * options.share)], "utf-8")
+    raw, text, saved = raw_text(options, folder), folder / "sentences.txt", folder / "skipgram.bin"
     tokens = write_sentences(raw, text)
     model, ours = timed(lambda: build_corpus(raw, language="en"))
     theirs = peer("skipgram", text, saved, model.dimensions)
@@ -131,8 +139,10 @@ def whole_model(options: argparse.Namespace, folder: Path) -> Rows:
 def sharding(options: argparse.Namespace, folder: Path) -> Rows:
     from distributed import LocalCluster
 
+    text = raw_text(options, folder)
+
     def count(**where: Any) -> tuple[sparse.csr_array, Seconds]:
-        return timed(lambda: counts_of(options.corpus, Cooccurrence(), lemmas=False, **where))
+        return timed(lambda: counts_of(text, Cooccurrence(), lemmas=False, **where))
 
     alone, single = count(cores=1)
     counts, ours = count()
@@ -145,55 +155,30 @@ def sharding(options: argparse.Namespace, folder: Path) -> Rows:
     yield beside(work, ours, single, same(counts, alone))
 
 
-def builders(options: argparse.Namespace, folder: Path) -> Rows:
-    """Each as a user runs it, in a process of its own."""
-    wordnet, roget = options.wordnet, options.roget
-    builds = {
-        "dictionary": [wordnet],
-        "dictionary --dimensions 136 --thesaurus": [roget, wordnet],
-        "thesaurus": [roget],
-        "taxonomy --measure resnik": [wordnet],
-        "corpus --language en --preset toth": [options.corpus],
-        "corpus --language en --preset kasahara": [options.corpus],
-    }
-    for name, files in builds.items():
-        command = [sys.executable, "-m", "wordjury_site", "build", *name.split(), *files]
-        start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen([*command, "-o", folder / "model.wjm"], **quiet) as process:
-            _, failed, used = os.wait4(process.pid, 0)
-        if failed:
-            sys.exit(f"wordjury build {name} failed.")
-        seconds = time.perf_counter() - start, used.ru_utime + used.ru_stime
-        yield f"build {name}", _pair(seconds), "", "", f"peak {used.ru_maxrss / 2**10:,.0f} MB"
-
-
-# A child's peak memory starts at its parent's, so the builders go first.
-PARTS = {
-    "builders": builders,
+BESIDE_PEERS = {
     "windows": windows,
     "svd": decomposition,
     "model": whole_model,
     "sharding": sharding,
 }
+PARTS = BESIDE_PEERS | {name: partial(at_two_sizes, name) for name in COMMANDS}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m perf.building", description=__doc__)
     add = parser.add_argument
     add("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    add("--share", type=float, default=0.3, help="of the corpus, for the whole model (0.3)")
+    add("--share", type=float, default=1.0, help="of each source, for a quick trial (1)")
     add("--corpus", type=Path, default=DATA / "corpora/english-novels.txt.gz", help="in English")
     add("--simlex", type=Path, default=DATA / "similarity/SimLex-999.txt")
+    add("--swords", type=Path, default=DATA / "synonyms/swords-by-lemma.csv")
     add("--wordnet", type=Path, default=DATA / "lexicon/wordnet-3.0.zip")
     add("--roget", type=Path, default=DATA / "lexicon/roget-1911.txt")
     options = parser.parse_args()
-    line = "{:<62}{:>14}{:>16}{:>14}  {}".format
-    print(line("Seconds: wall (CPU)", "Wordjury", "Peer", "Times faster", "Check"))
     with tempfile.TemporaryDirectory() as folder:
         for name in options.only:
             for row in PARTS[name](options, Path(folder)):
-                print(line(*row), flush=True)
+                print(row, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,28 +1,29 @@
-"""Transformers at full size, beside Sentence Transformers and a plain loop, as whole processes.
+"""Transformers beside Sentence Transformers and a plain loop, as whole processes.
 
-    python -m perf.encoders ratings.txt     SCWS's file, as published, or its first lines
-
-It needs the encoder extra, and takes about ten minutes on two cores.
+It needs the encoder extra. On two cores `words` takes about two minutes, and `contexts` seven,
+of which the plain loop takes four.
 """
 
 import argparse
 import json
-import os
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from perf.scoring import WORDJURY, agree, process
+from perf.building_runs import DATA, WORDJURY, Run, run
 from wordjury import load_model
+from wordjury.encoders import PRECISIONS, SINGLE
 from wordjury.encoders.hub import from_hub
 from wordjury.language.word_lists import frequent_words
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 DISTILBERT = "distilbert/distilbert-base-uncased"
-SCWS_PAIRS = 2003
-SCWS_BY_LAYER = {0: 0.645, 1: 0.715, 6: 0.678}
+LAST_LAYER = 6
+# How far an answer may be from the peer's: a number in a vector, and Spearman's rho.
+VECTOR_TOLERANCE = {SINGLE: 1e-5, "bfloat16": 2e-2}
+SCORE_TOLERANCE = {SINGLE: 1e-4, "bfloat16": 5e-2}
 
 THEIR_WORDS = """
 import sys, numpy, sentence_transformers
@@ -32,8 +33,9 @@ numpy.save(output, model.encode(open(words).read().splitlines()))
 """
 OUR_WORDS = """
 import sys, wordjury
-name, words, output = sys.argv[1:]
-model = wordjury.build("encoder", name, words=open(words).read().splitlines())
+name, words, output, precision = sys.argv[1:]
+listed = open(words).read().splitlines()
+model = wordjury.build("encoder", name, words=listed, precision=precision)
 wordjury.save_model(model, output)
 """
 THEIR_CONTEXTS = """
@@ -58,50 +60,74 @@ print(json.dumps([scipy.stats.spearmanr(layer, ratings)[0] for layer in cosines.
 """
 
 
-def cold(*line: object) -> dict:
-    """With no vector cached."""
+def cold(*line: object) -> Run:
+    """With no vector cached, and no time spent on asking the Hub for news."""
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["WORDJURY_CACHE"] = cache
-        return process(*line)
+        return run(*line, WORDJURY_CACHE=cache, HF_HUB_OFFLINE="1")
 
 
-def show(work: str, theirs: dict, ours: dict) -> None:
-    seconds = f"{theirs['seconds']:.1f} s | {ours['seconds']:.1f} s"
-    print(f"| {work} | {seconds} | {theirs['seconds'] / ours['seconds']:.1f} |", flush=True)
+def show(work: str, theirs: Run, ours: Run, check: str) -> None:
+    times = f"peer {theirs.seconds:.1f} s, Wordjury {ours.seconds:.1f} s"
+    print(f"{work}: {times}, {theirs.seconds / ours.seconds:.1f} times; {check}", flush=True)
 
 
-def words(folder: Path, count: int) -> None:
-    listed = folder / "words.txt"
-    plain = [word for word in frequent_words("en", 2 * count) if word.isascii()]
-    listed.write_text("\n".join(plain[:count]))
-    theirs = cold(sys.executable, "-c", THEIR_WORDS, MINILM, listed, folder / "theirs.npy")
-    ours = cold(sys.executable, "-c", OUR_WORDS, MINILM, listed, folder / "ours.wjm")
-    agree(0, abs(np.load(folder / "theirs.npy") - load_model(folder / "ours.wjm").matrix).max())
-    show(f"{count:,} words with MiniLM, beside Sentence Transformers", theirs, ours)
+def words(options: argparse.Namespace, folder: Path) -> None:
+    from_hub(MINILM)
+    frequent = frequent_words("en", 2 * options.words)
+    plain = [word for word in frequent if word.isascii() and word.isalpha()][: options.words]
+    listed, their_file, our_file = folder / "words.txt", folder / "theirs.npy", folder / "ours.wjm"
+    listed.write_text("\n".join(plain))
+
+    def best(script: str, *arguments: object) -> Run:
+        line = [sys.executable, "-c", script, MINILM, listed, *arguments]
+        return min((cold(*line) for _ in range(options.repeats)), key=lambda one: one.seconds)
+
+    theirs = best(THEIR_WORDS, their_file)
+    for precision in PRECISIONS:
+        ours = best(OUR_WORDS, our_file, precision)
+        gap = abs(np.load(their_file) - load_model(our_file).matrix).max()
+        if not gap <= VECTOR_TOLERANCE[precision]:
+            sys.exit(f"In {precision}, the vectors differ by {gap}.")
+        work = f"{len(plain):,} words, MiniLM in {precision}, beside Sentence Transformers"
+        show(work, theirs, ours, f"the numbers differ by at most {gap:.0e}")
 
 
-def contexts(scws: Path) -> None:
+def contexts(options: argparse.Namespace, folder: Path) -> None:
+    """The plain loop gives every layer at one cost, so it is run once."""
+    from_hub(DISTILBERT)
+    pairs = options.scws.read_bytes().splitlines(keepends=True)[: options.pairs]
+    scws = folder / "scws.txt"
+    scws.write_bytes(b"".join(pairs))
     theirs = cold(sys.executable, "-c", THEIR_CONTEXTS, DISTILBERT, scws)
-    for layer, reference in SCWS_BY_LAYER.items():
-        ours = cold(*WORDJURY, "evaluate", f"hf:{DISTILBERT}", scws, "--layer", layer, "--json")
-        [result] = json.loads(ours["printed"])
-        agree(json.loads(theirs["printed"])[layer], result["spearman"])
-        if result["items"] == SCWS_PAIRS:
-            agree(reference, round(result["spearman"], 3))
-        show(f"SCWS at DistilBERT's layer {layer}, beside a plain loop", theirs, ours)
+    cases = [(layer, SINGLE) for layer in options.layers] + [(LAST_LAYER, "bfloat16")]
+    for layer, precision in cases:
+        chosen = ["--layer", layer, "--precision", precision, "--json"]
+        ours = cold(*WORDJURY, "evaluate", f"hf:{DISTILBERT}", scws, *chosen)
+        [result] = json.loads(ours.printed)
+        expected = json.loads(theirs.printed)[layer]
+        check = f"Spearman {result['spearman']:.4f}, and the peer's {expected:.4f}"
+        if not abs(result["spearman"] - expected) <= SCORE_TOLERANCE[precision]:
+            sys.exit(f"At layer {layer} in {precision}, the scores differ: {check}.")
+        work = f"{len(pairs):,} pairs of SCWS, DistilBERT's layer {layer} in {precision}"
+        show(f"{work}, beside a plain loop", theirs, ours, check)
+
+
+PARTS = {"words": words, "contexts": contexts}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scws", type=Path)
-    parser.add_argument("--words", type=int, default=20_000)
+    parser = argparse.ArgumentParser(prog="python -m perf.encoders", description=__doc__)
+    add = parser.add_argument
+    add("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    add("--words", type=int, default=20_000)
+    add("--repeats", type=int, default=2, help="of each run on the words; the best counts (2)")
+    add("--scws", type=Path, default=DATA / "context/scws-ratings.txt", help="as published")
+    add("--pairs", type=int, help="take only the first so many of SCWS")
+    add("--layers", type=int, nargs="+", default=[1, LAST_LAYER])
     options = parser.parse_args()
-    for name in (MINILM, DISTILBERT):
-        from_hub(name)
-    print("| Work | Peer | Wordjury | Times as fast |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        words(Path(folder), options.words)
-    contexts(options.scws)
+        for name in options.only:
+            PARTS[name](options, Path(folder))
 
 
 if __name__ == "__main__":
