@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wordjury.builders.methods import build as build
+    from wordjury.data import STARTER as STARTER
     from wordjury.errors import InputError as InputError
     from wordjury.evaluation import compare_models as compare_models
     from wordjury.evaluation import evaluate as evaluate
