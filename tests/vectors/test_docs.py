@@ -1,8 +1,9 @@
-"""The examples of docs/library.md and docs/scoring.md, and the public names."""
+"""The examples of the manual's pages on the library, scoring and files, and the public names."""
 
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,7 +14,9 @@ from tests.needs import ROOT
 from tests.vectors import examples
 from tests.vectors.test_models import DICTIONARY
 
-LIBRARY, SCORING = ((ROOT / "docs" / name).read_text() for name in ("library.md", "scoring.md"))
+LIBRARY, SCORING, FILES = (
+    (ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("library", "scoring", "files")
+)
 
 
 @pytest.fixture
@@ -32,11 +35,12 @@ def test_the_librarys_examples_run(files):
     assert names["results"][0].score == pytest.approx(names["result"].score)
     people = names["gold"].standard.baselines
     assert people["ceiling"] > people["average_rater"] > 0.5
+    assert "Theirs" in Path("table.tex").read_text("utf-8")
     assert wordjury.load_model("mine.bin").words == ["town", "city"]
 
 
 def test_the_commands_examples_run(files):
-    for line in re.findall(r"^wordjury (.*)", SCORING, re.MULTILINE):
+    for line in re.findall(r"^wordjury (.*)", SCORING + FILES, re.MULTILINE):
         call_command(*line.split())
     assert len(pd.read_csv("scores.csv")) == 2
     assert wordjury.load_model("vectors.wjm").words == examples.WORDS
