@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _SEPARATORS = r",;、，；､،؛\n\r\t"
 _BETWEEN_RESPONSES = re.compile(f"[{_SEPARATORS}]")
@@ -30,6 +31,7 @@ def fold(word: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", lowered).split())
 
 
+@lru_cache
 def base_language(language: str | None) -> str:
     """`ja` for `ja-JP`, `JA` or `ja_JP`; empty when no language is given."""
     return re.split("[-_]", (language or "").lower())[0]

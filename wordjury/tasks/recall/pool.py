@@ -1,5 +1,6 @@
 """Free recall becomes a pool of candidates for each stimulus."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -7,12 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wordjury.codes import commonest_spelling, first_rows, item_codes, joint_codes, word_codes
+from wordjury.codes import (
+    Codes,
+    commonest_spelling,
+    first_rows,
+    item_codes,
+    joint_codes,
+    respelt,
+    word_codes,
+)
 from wordjury.errors import InputError
 from wordjury.items import LONGEST_WORD, STIMULUS
 from wordjury.language.lemmas import is_known
 from wordjury.tasks import judgments
-from wordjury.tasks.recall.curation import Curation, Step, stimulus_name
+from wordjury.tasks.recall.curation import Curation, Key, Step, stimulus_name
 from wordjury.tasks.recall.task import TASK
 from wordjury.words import fold, normalise, split_responses
 
@@ -83,16 +92,7 @@ def pool_recall(
     first = rows.iloc[first_rows(stimulus)]
     spellings = commonest_spelling(stimulus, rows["stimulus"])
     items = first[STIMULUS.columns(first)].assign(stimulus=spellings).reset_index(drop=True)
-    said = pd.DataFrame(
-        {
-            "stimulus": stimulus,
-            "person": pd.factorize(rows["participant"])[0],
-            "position": judgments.numbers(rows, "position"),
-            # Imported responses have no time, which a study stores as 0.
-            "time_ms": pd.Series(judgments.numbers(rows, "time_ms")).replace(0, np.nan),
-            "finished": ~judgments.flag(rows, "unfinished"),
-        }
-    )
+    said = _said(rows, stimulus)
     trials = said[["stimulus", "person"]].drop_duplicates()
     items = items.assign(name=stimulus_names(items), people=np.bincount(trials["stimulus"]))
     said = _split(said, rows["response"], language)
@@ -100,10 +100,10 @@ def pool_recall(
         said = said.sort_values("position", kind="stable").drop_duplicates(["stimulus", "person"])
     said = _merged(said.dropna(subset="typed").reset_index(drop=True), items, curation)
     candidates, mentions = _candidates(said, items)
-    keys = zip(candidates["stimulus_key"], candidates["word"], strict=True)
-    respelt = pd.Series([curation.spellings.get(key) for key in keys], dtype="str")
-    candidates["candidate"] = respelt.fillna(candidates["candidate"])
-    candidates["status"] = _statuses(candidates, language, curation)
+    keys = list(zip(candidates["stimulus_key"].tolist(), candidates["word"].tolist(), strict=True))
+    corrected = pd.Series(map(curation.spellings.get, keys), dtype="str")
+    candidates["candidate"] = corrected.fillna(candidates["candidate"])
+    candidates["status"] = _statuses(candidates, keys, language, curation)
     taken = [*_COLUMNS, *STIMULUS.contexts, "status", "variants"]
     extras = items.filter(STIMULUS.contexts).join(
         judgments.item_columns(rows, TASK, stimulus, taken)
@@ -111,18 +111,11 @@ def pool_recall(
     usable = candidates["status"].isin([POOLED, RARE]).to_numpy()
     shown = candidates[[*_COLUMNS, "status", "variants"]].round(4)
     shown = shown.join(extras.iloc[candidates["code"]].reset_index(drop=True))
-    statuses = candidates["status"].value_counts()
-    pooled = candidates[candidates["status"] == POOLED]
     statistics = {
         "stimuli": len(items),
-        "stimuli_pooled": int(pooled["code"].nunique()),
-        "candidates": len(pooled),
-        "rare_included": int((pooled["count"] < curation.minimum).sum()),
         "participants": int(trials["person"].nunique()),
         "responses": len(mentions),
-        **{status: int(statuses.get(status, 0)) for status in (RARE, WAITING, REJECTED, LONG)},
-        "merged": sum(len(split_responses(words)) for words in candidates["variants"] if words),
-        "min_count": curation.minimum,
+        **_counts(candidates, curation.minimum),
         "simulated": judgments.is_simulated(rows),
     }
     notes = judgments.case_notes(first, STIMULUS)
@@ -141,6 +134,20 @@ def pool_recall(
     )
 
 
+def _said(rows: pd.DataFrame, stimulus: Codes) -> pd.DataFrame:
+    """Who gave each response, and when."""
+    return pd.DataFrame(
+        {
+            "stimulus": stimulus,
+            "person": pd.factorize(rows["participant"])[0],
+            "position": judgments.numbers(rows, "position"),
+            # Imported responses have no time, which a study stores as 0.
+            "time_ms": pd.Series(judgments.numbers(rows, "time_ms")).replace(0, np.nan),
+            "finished": ~judgments.flag(rows, "unfinished"),
+        }
+    )
+
+
 def _split(said: pd.DataFrame, responses: pd.Series, language: str | None) -> pd.DataFrame:
     """One row for each word in a response, with the word as `typed`, or NaN if it has none."""
     codes, texts = pd.factorize(responses.astype("str").fillna(""))
@@ -153,23 +160,23 @@ def _split(said: pd.DataFrame, responses: pd.Series, language: str | None) -> pd
 
 def _merged(said: pd.DataFrame, stimuli: pd.DataFrame, curation: Curation) -> pd.DataFrame:
     """Add the `word` that each response counts as, and drop the stimulus itself."""
-    stimulus_keys = np.array([normalise(name) for name in stimuli["name"]], dtype=object)
+    names = [normalise(name) for name in stimuli["name"].tolist()]
     words, word_keys = word_codes(said["typed"])
     groups = joint_codes(said["stimulus"], words)
     first = first_rows(groups)
-    keys = list(zip(stimulus_keys[said["stimulus"][first]], word_keys[words[first]], strict=True))
+    stimulus_of = said["stimulus"].to_numpy()[first].tolist()
+    keys = list(zip([names[one] for one in stimulus_of], word_keys[words[first]], strict=True))
     targets = [curation.target(key) for key in keys]
     folded = [fold(target) if target else key[1] for key, target in zip(keys, targets, strict=True)]
-    into = np.array(targets, dtype=object)[groups]
-    merged = pd.notna(into)
+    into = pd.Series(pd.array(targets, dtype="str").take(groups))
     said = said.assign(
-        stimulus_key=stimulus_keys[said["stimulus"]],
-        word=np.array(folded, dtype=object)[groups],
-        spelling=np.where(merged, into, said["typed"]),
-        merged=merged,
-        finished=said["finished"] | merged,
+        stimulus_key=pd.array(names, dtype="str").take(said["stimulus"].to_numpy()),
+        word=pd.array(folded, dtype="str").take(groups),
+        spelling=into.fillna(said["typed"]),
+        merged=into.notna(),
+        finished=said["finished"] | into.notna(),
     )
-    itself = np.array([fold(word) for word in stimuli["stimulus"]], dtype=object)[said["stimulus"]]
+    itself = respelt(stimuli["stimulus"], fold).array.take(said["stimulus"].to_numpy())
     return said[(said["word"] != itself) & (said["word"] != "")]
 
 
@@ -179,10 +186,11 @@ def _candidates(said: pd.DataFrame, stimuli: pd.DataFrame) -> tuple[pd.DataFrame
     first = said.iloc[first_rows(codes)].reset_index(drop=True)
     mentions = said.sort_values("position", kind="stable").drop_duplicates(["candidate", "person"])
     of = mentions.groupby("candidate")
-    variants: list[dict[str, str]] = [{} for _ in range(len(first))]
+    variants: dict[int, dict[str, str]] = defaultdict(dict)
     merged = said.loc[said["merged"], ["candidate", "typed"]].drop_duplicates()
     for code, typed in merged.itertuples(index=False):
         variants[code].setdefault(fold(typed), typed)
+    listed = pd.Series({code: ", ".join(v.values()) for code, v in variants.items()}, dtype="str")
     candidates = pd.DataFrame(
         {
             "code": first["stimulus"],
@@ -195,26 +203,42 @@ def _candidates(said: pd.DataFrame, stimuli: pd.DataFrame) -> tuple[pd.DataFrame
             "mean_position": of["position"].mean(),
             "mean_time_ms": of["time_ms"].mean().round(),
             "finished": said.groupby("candidate")["finished"].any(),
-            "variants": pd.Series([", ".join(found.values()) for found in variants], dtype="str"),
+            "variants": listed.reindex(first.index, fill_value=""),
         }
     )
     return candidates, mentions[["stimulus", "person", "candidate"]]
 
 
-def _statuses(candidates: pd.DataFrame, language: str | None, curation: Curation) -> list[str]:
+def _statuses(
+    candidates: pd.DataFrame, keys: list[Key], language: str | None, curation: Curation
+) -> list[str]:
     decisions = curation.decisions()
 
-    def status(stimulus: str, word: str, shown: str, count: int, finished: bool) -> str:
-        kept = decisions.get((stimulus, word))
+    def status(key: Key, shown: str, count: int, finished: bool) -> str:
+        kept = decisions.get(key)
         if kept is False:
             return REJECTED
         if len(shown) > LONGEST_WORD:
             return LONG
         if kept:
             return POOLED
-        if not (finished or is_known(word, language)):
+        if not (finished or is_known(key[1], language)):
             return WAITING
         return POOLED if count >= curation.minimum else RARE
 
-    names = ("stimulus_key", "word", "candidate", "count", "finished")
-    return list(map(status, *(candidates[name].tolist() for name in names)))
+    columns = (candidates[name].tolist() for name in ("candidate", "count", "finished"))
+    return list(map(status, keys, *columns))
+
+
+def _counts(candidates: pd.DataFrame, minimum: int) -> dict[str, int]:
+    statuses = candidates["status"].value_counts()
+    pooled = candidates[candidates["status"] == POOLED]
+    variants = filter(None, candidates["variants"].tolist())
+    return {
+        "stimuli_pooled": int(pooled["code"].nunique()),
+        "candidates": len(pooled),
+        "rare_included": int((pooled["count"] < minimum).sum()),
+        **{status: int(statuses.get(status, 0)) for status in (RARE, WAITING, REJECTED, LONG)},
+        "merged": sum(len(split_responses(words)) for words in variants),
+        "min_count": minimum,
+    }
