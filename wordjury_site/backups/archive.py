@@ -5,6 +5,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
@@ -49,7 +50,7 @@ def back_up(target: Path) -> None:
 def restore(source: Path) -> None:
     """Load a backup. The database comes last, so a restore that is cut off can be repeated."""
     with _unpacked(source) as folder, installation.maintenance():
-        if any(contents().values()):
+        if connection.introspection.table_names() and any(contents().values()):
             raise InputError(
                 "this installation holds studies, standards or models, so it was left alone. "
                 "Point WORDJURY_DATA, and DATABASE_URL if you use it, at an empty one."
@@ -93,16 +94,27 @@ def _save(scratch: Path) -> None:
     while True:
         (scratch / _DATABASE).unlink(missing_ok=True)
         database.save(scratch / _DATABASE)
-        verifying.check_database(scratch / _DATABASE)
         models = verifying.model_files(scratch / _DATABASE)
         try:
-            _pack(scratch / _ZIP, scratch / _DATABASE, models)
+            with _checked_meanwhile(scratch / _DATABASE):
+                _pack(scratch / _ZIP, scratch / _DATABASE, models)
         except (Damage, FileNotFoundError):
             stored = set(StoredModel.objects.values_list("file", flat=True))
             if all(model.file in stored for model in models):
                 raise
         else:
             return
+
+
+@contextmanager
+def _checked_meanwhile(saved_database: Path) -> Iterator[None]:
+    """The check is the longest step, and only reads. Its finding comes before any other."""
+    with ThreadPoolExecutor(1) as thread:
+        check = thread.submit(verifying.check_database, saved_database)
+        try:
+            yield
+        finally:
+            check.result()
 
 
 def _pack(path: Path, saved_database: Path, models: list[ModelFile]) -> None:
@@ -133,7 +145,10 @@ def _unpacked(source: Path) -> Iterator[Path]:
     source.stat()  # A missing file is reported as that.
     if not _is_backup(source):
         raise InputError("this is not a Wordjury backup, or it was cut short", file=source)
-    installation.bring_up_to_date()
+    with installation.maintenance():
+        is_new = connection.vendor == "sqlite" and not connection.introspection.table_names()
+    if not is_new:  # Making tables takes seconds, and a new SQLite file gets the backup's own.
+        installation.bring_up_to_date()
     with ZipFile(source) as archive, _scratch(settings.DATA_DIR / "restore.part") as folder:
         needed = sum(member.file_size for member in archive.infolist())
         if needed > shutil.disk_usage(folder).free:
@@ -158,9 +173,9 @@ def _extract(archive: ZipFile, folder: Path) -> int:
 
 
 def _check_unpacked(folder: Path) -> None:
-    verifying.check_database(folder / _DATABASE)
-    for model in verifying.model_files(folder / _DATABASE):
-        verifying.check_model_file(model, folder / _FILES)
+    with _checked_meanwhile(folder / _DATABASE):
+        for model in verifying.model_files(folder / _DATABASE):
+            verifying.check_model_file(model, folder / _FILES)
     if not (folder / _KEY).read_bytes().strip():
         raise Damage("the secret key is empty")
 

@@ -70,6 +70,7 @@ def _is_unchanged(path: Path, checksum: str) -> bool:
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path)) as database:
+            database.execute("PRAGMA mmap_size = 2000000000")  # The checks jump about.
             database.row_factory = sqlite3.Row
             yield database
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:

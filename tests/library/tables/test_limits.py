@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from tests.library.tables.helpers import changed, refusal, rows, workbook
+from tests.library.tables.helpers import changed, read, refusal, rows, workbook
 from wordjury.errors import InputError
 from wordjury.tables import layouts, limits, read_table
 
@@ -79,3 +79,29 @@ def test_shared_texts_count_toward_the_unpacked_size(monkeypatch):
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", 2**20)
     book = workbook(pairs=[["a" * 30_000, "b", 1]] * 40)
     assert "unpacked workbook is larger" in refusal(book).cause
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [b"<c r='S1048576'", b'<c s="0" r="S1048576"', b'<x:c r="S1048576"', b'<c\nr="s1048576"'],
+)
+def test_a_stray_cell_is_found_however_it_is_spelled(cell):
+    def moved(xml):
+        closing = b"</x:c>" if b"x:" in cell else b"</c>"
+        return xml.replace(b'<c r="C2"><v>2</v></c>', cell + b"><v>2</v>" + closing)
+
+    far = changed(workbook(pairs=[["a", "b", 1], ["c", "d", 2]]), "sheet1.xml", moved)
+    assert "row 1,048,576 and column 19" in refusal(far).cause
+
+
+@pytest.mark.parametrize("most", [11, 12])
+def test_the_quick_measure_of_a_workbook_agrees_with_the_thorough_one(monkeypatch, most):
+    monkeypatch.setattr(limits, "WORKBOOK_CELLS", most)
+    rows = [["a", "b", 1], ["c", "d", 2]]
+    book = workbook(first=rows, second=rows)
+    unusual = changed(book, "sheet1.xml", lambda xml: xml.replace(b"<c r", b"<c  r"))
+    for data in (book, unusual):
+        if most < 12:
+            assert "cells" in refusal(data).cause
+        else:
+            assert len(read(data).frame) == 2

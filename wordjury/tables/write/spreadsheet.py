@@ -30,7 +30,6 @@ from wordjury.tables.write.cells import (
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
 _SHEET = "xl/worksheets/sheet1.xml"
-_BOLD = ' s="1"'  # The one style that is added to the workbook.
 # What XML cannot hold is written as _x000D_, and so is the start of text that looks like that.
 _UNWRITABLE = "\x00-\x08\x0b-\x1f\ufffe\uffff"
 _CODED = re.compile(f"[{_UNWRITABLE}]|_(?=x[0-9A-Fa-f]{{4}})")
@@ -80,7 +79,8 @@ def _filled(sheet: bytes, rows: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _all_rows(first: pd.DataFrame, others: Iterable[pd.DataFrame]) -> Iterator[bytes]:
-    yield _rows(pd.DataFrame([list(map(plain_text, first.columns))]), 1, _BOLD)
+    header = _rows(pd.DataFrame([list(map(plain_text, first.columns))]), 1)
+    yield header.replace(b"><is>", b' s="1"><is>')  # Bold is the workbook's one added style.
     line = 2
     for frame in chain([first], others):
         if line + len(frame) - 1 > _EXCEL_ROWS:
@@ -89,13 +89,13 @@ def _all_rows(first: pd.DataFrame, others: Iterable[pd.DataFrame]) -> Iterator[b
         line += len(frame)
 
 
-def _rows(frame: pd.DataFrame, line: int, style: str = "") -> bytes:
+def _rows(frame: pd.DataFrame, line: int) -> bytes:
     from xlsxwriter.utility import xl_col_to_name
 
     lines = pa.array(np.arange(line, line + len(frame))).cast(pa.large_string())
     parts = ['<row r="', lines, '">']
     for place, (_, column) in enumerate(frame.items()):
-        parts += [f'<c{style} r="{xl_col_to_name(place)}', lines, _cells(column, line)]
+        parts += [f'<c r="{xl_col_to_name(place)}', lines, _cells(column, line)]
     return end_to_end(joined(*parts, "</row>"))
 
 
