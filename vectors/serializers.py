@@ -7,11 +7,11 @@ from rest_framework import serializers
 
 from benchmarks.models import GoldStandard
 from benchmarks.norms import visible_norms
+from benchmarks.serializers import language_field
 from vectors.forms import MOST_FREQUENT
 from vectors.hub_models import clean_hub_name, clean_layer
 from vectors.language_models import HERE, USES
 from vectors.models import Evaluation, StoredModel
-from wordjury.language.codes import LANGUAGE_CODE
 
 _LAST_ID = 2**63 - 1
 
@@ -28,7 +28,7 @@ class ModelUploadSerializer(serializers.Serializer):
     file = serializers.FileField()
     name = serializers.CharField(max_length=200, required=False)
     description = serializers.CharField(max_length=2000, required=False, allow_blank=True)
-    language = serializers.RegexField(LANGUAGE_CODE, max_length=20, required=False)
+    language = language_field()
     encoding = serializers.CharField(max_length=30, required=False)
     score_now = serializers.BooleanField(default=False, help_text="Score it on your standards.")
     columns = serializers.JSONField(
