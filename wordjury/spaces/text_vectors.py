@@ -16,6 +16,7 @@ from wordjury.spaces.rows import Rows
 
 NUMBER = re.compile(rb"[-+]?(?:(?:\d++[.,]?+\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf|infinity)", re.I)
 _DECIMALS = re.compile(rb"[.,](\d+)")
+_SPACE = ord(" ")
 _WORKERS = min(cores(), 4)
 
 
@@ -74,7 +75,7 @@ def _blocks(chunks: Iterable[bytes], rows: Rows) -> Iterator[tuple[bytes, int]]:
 
 
 def _scan(block: bytes, end: int, rows: Rows, first_line: int) -> Scanned:
-    blank = np.frombuffer(block, dtype=np.uint8, count=end) <= 32
+    blank = np.frombuffer(block, dtype=np.uint8, count=end) <= _SPACE
     before_field = blank[:-1] > blank[1:]
     tokens, spans = [], []
     start, number = 0, first_line
@@ -150,7 +151,7 @@ def _check_last_line(line: bytes, rows: Rows) -> None:
 def _parse(block: bytes, spans: list[tuple[int, int, int]], dimensions: int) -> np.ndarray:
     view = memoryview(block)
     try:
-        values = _numbers(bytearray().join([view[start : stop + 1] for start, stop, _ in spans]))
+        values = _numbers(b"".join([b" ", *(view[start : stop + 1] for start, stop, _ in spans)]))
         if len(values) == len(spans) * dimensions and np.isfinite(values).all():
             return values.reshape(-1, dimensions)
     except ValueError:
@@ -160,22 +161,18 @@ def _parse(block: bytes, spans: list[tuple[int, int, int]], dimensions: int) -> 
     raise InputError("a value from here on is not a number", line=spans[0][2])
 
 
-def _numbers(text: bytearray) -> np.ndarray:
-    """With each number on a line of its own, Arrow gives them in the matrix's own order."""
+def _numbers(text: bytes) -> np.ndarray:
+    """The text begins and ends with a blank. Arrow reads it in place, with the gaps as nulls."""
     import pyarrow as pa
-    from pyarrow import csv
 
     codes = np.frombuffer(text, dtype=np.uint8)
-    for blank in b" \t":
-        if blank in text:
-            codes ^= (codes == blank).view(np.uint8) * np.uint8(blank ^ ord("\n"))
-    table = csv.read_csv(
-        pa.BufferReader(pa.py_buffer(text)),
-        csv.ReadOptions(column_names=["value"], use_threads=False, block_size=len(text) + 1),
-        csv.ParseOptions(delimiter="\t", quote_char=False),
-        csv.ConvertOptions(column_types={"value": pa.float32()}, null_values=[]),
-    )
-    return np.concatenate([np.from_dlpack(part) for part in table.column(0).chunks])
+    blank = (codes == _SPACE) | ((codes >= ord("\t")) & (codes <= ord("\r")))
+    edges = np.flatnonzero(blank[1:] != blank[:-1]).astype(np.int64, copy=False)
+    count = max(len(edges) - 1, 0)
+    every_other = bytes([0b01010101]) * (count // 8 + 1)
+    buffers = [pa.py_buffer(part) for part in (every_other, edges, codes[1:])]
+    fields = pa.Array.from_buffers(pa.large_string(), count, buffers)
+    return np.frombuffer(fields.cast(pa.float32()).buffers()[1], np.float32, count)[::2].copy()
 
 
 def check_values(fields: list[bytes], number: int) -> None:
