@@ -53,6 +53,8 @@ def main() -> None:
 
 def _run(name: str, argv: list[str]) -> None:
     if name in FILE_COMMANDS:
+        # Imports make objects that last, and sweeping them for cycles took an eighth of a start.
+        gc.set_threshold(200_000)
         module = import_module(f"{FILE_COMMANDS[name][0]}.management.commands.{name}")
         module.Command().run_from_argv(argv)
         return

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 
 from wordjury.language.word_lists import frequent_words, has_frequencies
 from wordjury.sources.catalogue import cache_folder
@@ -22,6 +21,8 @@ def common_lemmas(language: str) -> list[str]:
     """The keys of a language's most frequent lemmas; none if there is no list for it."""
     if not (code := base_language(language)).isalpha():
         return []
+    from importlib.metadata import version
+
     # Making the list takes longer than scoring a small model, so it is kept.
     made_by = f"wordfreq-{version('wordfreq')}-simplemma-{version('simplemma')}"
     path = cache_folder() / "common-lemmas" / f"{code}-{COMMON_LEMMAS}-{made_by}.txt"
