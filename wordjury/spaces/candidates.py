@@ -1,6 +1,6 @@
 """Which words may be retrieved: the filters, and the list on which all models compete."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -18,9 +18,11 @@ def common_list(gold: Collection[str], language: str) -> tuple[list[str], list[s
     return list(dict.fromkeys([*lemmas, *gold])), [] if lemmas else [unlisted]
 
 
-def mask_of(model: Model, keys: Iterable[str]) -> np.ndarray:
-    """A mask of the model's words that stand for these keys."""
-    return _mask(model, model.vocabulary.rows_of_keys(keys))
+def mask_of(model: Model, rows: np.ndarray) -> np.ndarray:
+    """A mask of the model's words, from rows that may be `MISSING`."""
+    mask = np.zeros(len(model.words), dtype=bool)
+    mask[rows[rows != MISSING]] = True
+    return mask
 
 
 def familiar(model: Model, norms: Mapping[str, float], above: float) -> np.ndarray:
@@ -29,7 +31,7 @@ def familiar(model: Model, norms: Mapping[str, float], above: float) -> np.ndarr
     if not words:
         highest = max(norms.values(), default=0)
         raise InputError(f"no word has a familiarity above {above:g}; the highest is {highest:g}")
-    return mask_of(model, word_keys(words))
+    return mask_of(model, model.vocabulary.rows_of_keys(word_keys(words)))
 
 
 def frequent(model: Model, count: int, language: str | None) -> np.ndarray:
@@ -37,10 +39,4 @@ def frequent(model: Model, count: int, language: str | None) -> np.ndarray:
     rows = model.vocabulary.candidates
     rows = rows[model.retrievable()[rows]]
     keys = [model.vocabulary.keys[row] for row in rows.tolist()]
-    return _mask(model, rows[most_frequent(keys, count, language)])
-
-
-def _mask(model: Model, rows: np.ndarray) -> np.ndarray:
-    mask = np.zeros(len(model.words), dtype=bool)
-    mask[rows[rows != MISSING]] = True
-    return mask
+    return mask_of(model, rows[most_frequent(keys, count, language)])

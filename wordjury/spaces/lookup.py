@@ -74,15 +74,18 @@ class Lookup:
         model, rows = self.model.in_context([*first, *second], [])
         return model.score_rows(rows[: len(first)], rows[len(first) :])
 
-    def stand_ins(self, words: Sequence[str]) -> np.ndarray:
-        """Which words the model has only in another letter case.
-
-        None is, in a model that is written in one case throughout.
-        """
+    @property
+    def tells_case_apart(self) -> bool:
+        """False for a model that is written in one letter case throughout."""
         spellings = self.model.words
         sample = " ".join(spellings[:: len(spellings) // _WORDS_TO_TELL_CASE + 1])
-        if sample.islower() or sample.isupper():
+        return not (sample.islower() or sample.isupper())
+
+    def stand_ins(self, words: Sequence[str]) -> np.ndarray:
+        """Which words a model that tells letter cases apart has only in another one."""
+        if not self.tells_case_apart:
             return np.zeros(len(words), dtype=bool)
+        spellings = self.model.words
         rows = self.model.vocabulary.rows(words).tolist()
         found = [
             row != MISSING and word != spellings[row] and word.lower() == spellings[row].lower()

@@ -1,6 +1,6 @@
 """What every model is: something that scores pairs of words, ranks its vocabulary, or both."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -106,6 +106,11 @@ class Model:
         return type(self).scores is not Model.scores
 
     @property
+    def scores_apart(self) -> bool:
+        """Whether `scores_among` works out one group at a time, and no other word's score."""
+        return False
+
+    @property
     def reads_context(self) -> bool:
         return type(self).in_context is not Model.in_context
 
@@ -126,9 +131,10 @@ class Model:
         """
         raise NotImplementedError
 
-    def scores_in(self, rows: np.ndarray, spare: np.ndarray) -> np.ndarray:
-        """As `scores`, but it may write them over `spare`, of their shape in single precision."""
-        return self.scores(rows)
+    def scores_among(self, rows: np.ndarray, groups: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
+        """The `scores` for each of these groups of words in turn. Each may overwrite the last."""
+        scores = self.scores(rows)
+        return (scores.take(group, axis=1) for group in groups)
 
     def answerable(self, rows: np.ndarray) -> np.ndarray:
         """Which of these rows can be a stimulus."""

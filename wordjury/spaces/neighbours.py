@@ -11,7 +11,7 @@ from wordjury.language.common_words import common_lemmas, language_of
 from wordjury.spaces import candidates
 from wordjury.spaces.context import Use, uses_of
 from wordjury.spaces.model import Model
-from wordjury.spaces.ranking import Candidates
+from wordjury.spaces.ranking import best_places
 from wordjury.spaces.storage import as_model
 from wordjury.spaces.vocabulary import MISSING, word_key
 
@@ -50,9 +50,11 @@ def neighbours(
     if frequent:
         language = language or language_of(model.words[:_WORDS_TO_TELL_BY])
         allowed = allowed & candidates.frequent(model, frequent, language)
-    allowed = allowed & ~candidates.mask_of(model, [word_key(word)])
+    competing = model.vocabulary.candidates
+    [own] = model.vocabulary.rows_of_keys([word_key(word)])
+    competing = competing[allowed[competing] & (competing != own)]
     [scores] = model.scores(rows)
-    best = Candidates(model, allowed).best(scores, count)
+    best = competing[best_places(scores[competing], count)]
     similarities = scores[best].astype(float)
     if model.scores_pairs:
         similarities = model.score_rows(rows.repeat(len(best)), best)

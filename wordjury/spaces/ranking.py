@@ -1,8 +1,12 @@
-"""Exact ranks in a whole vocabulary, by counting the better scores instead of sorting them."""
+"""Exact ranks in a whole vocabulary, by counting the better scores instead of sorting them.
 
-import threading
-from collections.abc import Callable
+A block of stimuli meets the listed words first, which have the gold words among them. The other
+words then pass by in sheets that are counted while the processor still has them at hand.
+"""
+
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -14,10 +18,8 @@ from wordjury.spaces.vocabulary import MISSING
 # Scores in memory at once: enough for a fast matrix product, and few beside a large model.
 _SCORES_HELD = 1 << 27
 _MOST_WORKERS = 4
-# Words near the top are ranked by sorting the top. One further down costs two passes over all the
-# scores, and past this many of those it is cheaper to sort everything.
-_MOST_COUNTED = 200
-_SAMPLE_STEP, _TOP_OF_SAMPLE = 200, 5
+# So many words' scores, for so many gold words at a time, fit a core's own cache.
+_TILE, _GOLD_AT_ONCE = 2048, 64
 
 
 class Candidates:
@@ -26,120 +28,143 @@ class Candidates:
     The words that are also `listed` compete in a second ranking, among themselves.
     """
 
-    def __init__(self, model: Model, allowed: np.ndarray, listed: np.ndarray | None = None) -> None:
+    def __init__(self, model: Model, allowed: np.ndarray, listed: np.ndarray) -> None:
         order = model.vocabulary.candidates
         self.rows = order[allowed[order]]
-        # One place more than there are words, so that `MISSING` finds `MISSING`.
-        self._places = np.full(len(model.words) + 1, MISSING, dtype=np.int32)
-        self._places[self.rows] = np.arange(len(self.rows))
-        competing = self._places[:-1] != MISSING
-        self._masks = np.stack([competing, competing if listed is None else competing & listed])
-        self._mask_bits = _bits(self._masks)
-        self._barred = np.where(competing, 0, -np.inf).astype(np.float32)
-        self.sizes = self._masks.sum(axis=1).tolist()
-        self.listed_rows = self.rows[self._masks[1, self.rows]]
+        on_list = listed[self.rows]
+        self.listed_rows, self.other_rows = self.rows[on_list], self.rows[~on_list]
+        # For each listed word, how many of the others win a tie with it.
+        self.others_before = np.flatnonzero(on_list) - np.arange(len(self.listed_rows))
+        self._tie_order = np.argsort(~on_list, kind="stable")
+        # Each word's place in `listed_rows` and then `other_rows`. `MISSING` finds `MISSING`.
+        self.columns = np.full(len(model.words) + 1, MISSING)
+        self.columns[self.rows[self._tie_order]] = np.arange(len(self.rows))
 
     def holds(self, rows: np.ndarray) -> np.ndarray:
-        return self._places[rows] != MISSING
+        return self.columns[rows] != MISSING
 
-    def ranks(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """Each listed row's two ranks, from 1, shape (n, 2); infinite if it is not retrieved."""
-        ranks = np.full((len(rows), 2), np.inf)
-        values = scores[rows]
-        found = self.holds(rows) & (values > -np.inf)
-        far = found & (values <= _bound(scores[::_SAMPLE_STEP], _TOP_OF_SAMPLE))
-        if 0 < np.count_nonzero(far) <= _MOST_COUNTED:
-            ranks[far] = self._counted(scores, rows[far])
-            found &= ~far
-        if found.any():
-            ranks[found] = self._sorted(scores, rows[found])
-        return ranks
+    def groups(self, *, in_tiles: bool) -> list[np.ndarray]:
+        """The listed rows, then the others: all together, or few at a time."""
+        count = max(-(-len(self.other_rows) // _TILE), 1) if in_tiles else 1
+        return [self.listed_rows, *np.array_split(self.other_rows, count)]
 
-    def best(self, scores: np.ndarray, count: int) -> np.ndarray:
-        """The rows of the best words, in order."""
-        scores = scores + self._barred
-        least = _bound(scores[:: max(len(scores) // (100 * count), 1)], count)
-        rows = np.flatnonzero(scores > least)
-        if len(rows) < count and least > -np.inf:
-            rows = np.append(rows, self.rows[scores[self.rows] == least][:count])
-        return self._in_order(scores, rows)[:count]
-
-    def best_listed(self, scores: np.ndarray, count: int) -> np.ndarray:
-        """The places in `listed_rows` of its best words, in order."""
-        scores = scores.take(self.listed_rows)
-        least = _bound(scores, count)
-        places = (scores >= least if least > -np.inf else scores > least).nonzero()[0]
-        return places[(-scores[places]).argsort(kind="stable")[:count]]
-
-    def _in_order(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        rows = rows[self._places[rows].argsort()]
-        return rows[(-scores[rows]).argsort(kind="stable")]
-
-    def _counted(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """A word is beaten by every better score, and by an equal one that stands before it."""
-        ahead = np.zeros((len(rows), self._mask_bits.shape[1]), dtype=np.uint64)
-        for bits, row in zip(ahead.view(np.uint8), rows.tolist(), strict=True):
-            equal = scores == scores[row]
-            tied = np.count_nonzero(equal) > 1
-            better = scores > scores[row]
-            if tied:
-                better |= equal & (self._places[:-1] < self._places[row])
-            bits[: (len(better) + 7) // 8] = np.packbits(better)
-        return np.bitwise_count(ahead[:, None] & self._mask_bits).sum(axis=2, dtype=np.uint32) + 1
-
-    def _sorted(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        top = (scores >= scores[rows].min()).nonzero()[0]
-        order = self._in_order(scores, top)
-        by_row = order.argsort()[top.searchsorted(rows)]
-        return self._masks[:, order].cumsum(axis=1)[:, by_row].T
+    def best(self, listed: np.ndarray, others: np.ndarray, count: int) -> list[tuple[int, float]]:
+        """The row and score of the best words, from one stimulus's scores for the two groups."""
+        first, second = best_places(listed, count), best_places(others, count)
+        scores = np.append(listed[first], others[second])
+        places = self._tie_order[np.append(first, second + len(listed))]
+        order = np.lexsort((places, -scores))[:count]
+        return list(zip(self.rows[places[order]].tolist(), scores[order].tolist(), strict=True))
 
 
-def _bound(sample: np.ndarray, count: int) -> float:
-    """A score that at least `count` words reach, and few more: the `count`th best of a sample."""
-    return np.partition(sample, -count)[-count] if count < len(sample) else -np.inf
+def best_places(scores: np.ndarray, count: int) -> np.ndarray:
+    """The places of the best scores, in order. Of equal ones the first wins, and -inf never."""
+    # The best of each handful: `count` scores reach the `count`th of those, and few more do.
+    handful = max(len(scores) // (8 * count), 1)
+    tops = scores[: len(scores) - len(scores) % handful].reshape(handful, -1).max(axis=0)
+    least = np.partition(tops, -count)[-count] if count < len(tops) else -np.inf
+    places = (scores >= least if least > -np.inf else scores > least).nonzero()[0]
+    return places[(-scores[places]).argsort(kind="stable")[:count]]
 
 
-def _bits(masks: np.ndarray) -> np.ndarray:
-    return np.packbits(np.pad(masks, [(0, 0), (0, -masks.shape[1] % 64)]), axis=1).view(np.uint64)
+def gold_ranks(
+    candidates: Candidates, sheets: Iterator[np.ndarray], stimuli: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
+    """Each gold word's rank among all candidates and among the listed, shape (2, n).
+
+    `sheets` has a block's scores for each of the candidates' `groups`. A gold word has its
+    stimulus's place in the block and a listed row. Its ranks are infinite if it is not retrieved.
+    """
+    listed = next(sheets)
+    columns = candidates.columns[rows]
+    found = np.flatnonzero(columns != MISSING)
+    found = found[listed[stimuli[found], columns[found]] > -np.inf]
+    stimuli, columns = stimuli[found], columns[found]
+    scores = listed[stimuli, columns]
+    among_listed = 1 + _ahead(listed, stimuli, scores, columns)
+    among_all, before = among_listed, candidates.others_before[columns]
+    for sheet in sheets:
+        among_all = among_all + _ahead(sheet, stimuli, scores, before)
+        before = before - sheet.shape[1]
+    ranks = np.full((2, len(rows)), np.inf)
+    ranks[:, found] = among_all, among_listed
+    return ranks
 
 
-def for_each_stimulus(
+def _ahead(
+    sheet: np.ndarray, stimuli: np.ndarray, scores: np.ndarray, before: np.ndarray
+) -> np.ndarray:
+    """How many in a stimulus's row beat each score. The first `before` of them win a tie."""
+    ahead = np.zeros(len(scores), dtype=np.intp)
+    just_under = np.nextafter(scores, -np.inf)
+    for start in range(0, sheet.shape[1], _TILE):
+        tile = sheet[:, start : start + _TILE]
+        end = start + tile.shape[1]
+        bars = np.where(before >= end, just_under, scores)
+        # A word near the top is better than most tiles' best, and need not be compared further.
+        reached = tile.max(axis=1)[stimuli] >= scores
+        beaten = np.flatnonzero(reached)
+        ahead[beaten] += _count_above(tile, stimuli[beaten], bars[beaten])
+        inside = np.flatnonzero(reached & (start < before) & (before < end))
+        equal = np.flatnonzero(tile[stimuli[inside]] == scores[inside, None])
+        tied, column = np.divmod(equal, tile.shape[1])
+        tied = tied[start + column < before[inside[tied]]]
+        ahead[inside] += np.bincount(tied, minlength=len(inside))
+    return ahead
+
+
+def _count_above(tile: np.ndarray, stimuli: np.ndarray, bars: np.ndarray) -> np.ndarray:
+    """Packed into bits, flags are counted several times faster."""
+    bits = np.empty((len(bars), _TILE // 8), dtype=np.uint8)
+    above = np.zeros((_GOLD_AT_ONCE, _TILE), dtype=bool)
+    for start in range(0, len(bars), _GOLD_AT_ONCE):
+        part = slice(start, start + _GOLD_AT_ONCE)
+        scores = tile[stimuli[part]]
+        np.greater(scores, bars[part, None], out=above[: len(scores), : tile.shape[1]])
+        bits[part] = np.packbits(above[: len(scores)]).reshape(len(scores), -1)
+    return np.bitwise_count(bits.view(np.uint64)).sum(axis=1, dtype=np.uint16)
+
+
+def for_each_block(
     model: Model,
-    rows: np.ndarray,
-    use: Callable[[int, np.ndarray], None],
+    count: int,
+    width: int,
+    use: Callable[[slice], None],
     progress: Progress = silent,
 ) -> None:
-    """Call `use`, from several threads, with each row's place and its scores for every word."""
-    from threadpoolctl import threadpool_limits
+    """Call `use`, from several threads, on blocks of `count` stimuli with `width` scores each."""
 
-    kept = threading.local()
-
-    def use_block(block: np.ndarray) -> int:
-        # Fresh memory for each block would have to be mapped and zeroed again.
-        if len(getattr(kept, "spare", ())) < len(block):
-            kept.spare = np.empty((len(block), len(model.words)), dtype=np.float32)
-        found = model.scores_in(rows[block], kept.spare[: len(block)])
-        scores = np.require(found, requirements=["C", "W"])
-        for place, row in zip(block.tolist(), scores, strict=True):
-            use(place, row)
-        return int(block[-1]) + 1
+    def use_block(block: slice) -> int:
+        with np.errstate():
+            # NumPy would copy rows that are shorter than its buffer before it compares them.
+            np.setbufsize(_TILE // 2)
+            use(block)
+        return block.stop
 
     workers = min(cores(), _MOST_WORKERS) if model.thread_safe else 1
-    # Each thread multiplies on its own cores, so that none idles while another counts.
+    most = min(max(_SCORES_HELD // workers // max(width, 1), 1), model.block_rows)
+    with multiplying_threads(workers) as pool:
+        progress("Ranking the vocabulary", 0)
+        each = pool.map if model.thread_safe else map
+        for done in each(use_block, _blocks(count, most, workers)):
+            progress("Ranking the vocabulary", done / count)
+
+
+@contextmanager
+def multiplying_threads(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """Each multiplies on its own cores, so that none idles while another counts."""
+    from threadpoolctl import threadpool_limits
+
     with threadpool_limits(max(cores() // workers, 1), "blas"):
         pool = ThreadPoolExecutor(workers)
         try:
-            progress("Ranking the vocabulary", 0)
-            each = pool.map if model.thread_safe else map
-            for done in each(use_block, _blocks(model, len(rows), workers)):
-                progress("Ranking the vocabulary", done / len(rows))
+            yield pool
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _blocks(model: Model, count: int, workers: int) -> list[np.ndarray]:
+def _blocks(count: int, most: int, workers: int) -> list[slice]:
     """Equal blocks of places, as many for each worker."""
-    most = min(max(_SCORES_HELD // workers // max(len(model.words), 1), 1), model.block_rows)
-    rounds = -(-count // (most * workers))
-    blocks = np.array_split(np.arange(count), max(rounds, 1) * workers)
-    return [block for block in blocks if len(block)]
+    rounds = max(-(-count // (most * workers)), 1)
+    blocks = np.array_split(np.arange(count), rounds * workers)
+    return [slice(int(block[0]), int(block[-1]) + 1) for block in blocks if len(block)]

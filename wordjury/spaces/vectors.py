@@ -12,7 +12,7 @@ from wordjury.spaces.model import Model
 from wordjury.spaces.vocabulary import UntaggedVocabulary, are_tagged, without_tag
 
 # Values handled at a time, so that a large matrix is never copied whole.
-_CHUNK = 1 << 22
+_CHUNK = 1 << 20
 
 
 class VectorModel(Model):
@@ -32,7 +32,7 @@ class VectorModel(Model):
         self.sparse = hasattr(matrix, "tocsr")
         self.matrix: Any = matrix.tocsr() if self.sparse else np.asarray(matrix)
         if not self.sparse:
-            self.block_rows = 512  # A dense product is faster the more rows share a pass.
+            self.block_rows = 1024  # A dense product is faster the more rows share a pass.
         self.prior = None if prior is None else np.asarray(prior)
         count, shape = len(self.words), self.matrix.shape
         if len(shape) != 2 or shape[0] != count or self.matrix.dtype.kind not in "fiub":
@@ -68,26 +68,38 @@ class VectorModel(Model):
         # Equal cosines must tie, whatever the last bits of their sums.
         return cosines.round(12)
 
-    def cosines(self, rows: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    def cosines(self, rows: np.ndarray) -> np.ndarray:
         """The cosine of each of these rows with every word, shape (n, len(words))."""
+        if self.sparse:
+            return (self.unit_rows(rows).astype(np.float32) @ self._by_feature).toarray()
+        return next(self.cosines_among(rows, [np.arange(len(self.words))]))
+
+    def cosines_among(self, rows: np.ndarray, groups: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
+        """The `cosines` with each of these groups of words in turn. Each may overwrite the last."""
         queries = self.unit_rows(rows).astype(np.float32)
         if self.sparse:
-            return (queries @ self._by_feature).toarray()
-        cosines = np.empty((len(rows), len(self.matrix)), np.float32) if out is None else out
-        for part in self._parts(len(self.matrix)):
-            vectors = self.matrix[part].astype(np.float32, copy=False)
-            np.matmul(queries, vectors.T, out=cosines[:, part])
-            cosines[:, part] *= self._inverse_lengths[part]
-        return cosines
+            for words in groups:
+                yield (queries @ self.unit_rows(words).astype(np.float32).T).toarray()
+            return
+        # Fresh memory for each group would have to be mapped and zeroed again.
+        spare = np.empty(len(rows) * max(map(len, groups), default=0), dtype=np.float32)
+        for words in groups:
+            cosines = spare[: len(rows) * len(words)].reshape(len(rows), len(words))
+            for part in self._parts(len(words)):
+                self._write_cosines(queries, words[part], cosines[:, part])
+            yield cosines
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
-        return self.scores_in(rows, None)
+        return self._with_prior(self.cosines(rows), slice(None))
 
-    def scores_in(self, rows: np.ndarray, spare: np.ndarray | None) -> np.ndarray:
-        cosines = self.cosines(rows, spare)
-        if self.prior is not None:
-            cosines += self.prior.astype(np.float32, copy=False)
-        return cosines
+    @property
+    def scores_apart(self) -> bool:
+        return not self.sparse and type(self).scores is VectorModel.scores
+
+    def scores_among(self, rows: np.ndarray, groups: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
+        if not self.scores_apart:
+            return super().scores_among(rows, groups)
+        return map(self._with_prior, self.cosines_among(rows, groups), groups)
 
     def retrievable(self) -> np.ndarray:
         return self._inverse_lengths > 0
@@ -102,6 +114,15 @@ class VectorModel(Model):
         if any(without_tag(word) != word and word in self for word in words):
             return self
         return self._untagged
+
+    def _write_cosines(self, queries: np.ndarray, words: np.ndarray, out: np.ndarray) -> None:
+        np.matmul(queries, self.matrix[words].astype(np.float32, copy=False).T, out=out)
+        out *= self._inverse_lengths[words]
+
+    def _with_prior(self, cosines: np.ndarray, words: np.ndarray | slice) -> np.ndarray:
+        if self.prior is not None:
+            cosines += self.prior[words].astype(np.float32, copy=False)
+        return cosines
 
     @cached_property
     def _untagged(self) -> Model | None:

@@ -69,6 +69,8 @@ class Vocabulary:
     @cached_property
     def by_key(self) -> dict[str, int]:
         """The one row that stands for each key: `apple` if there is one, else the first."""
+        if self.keys == self.words:
+            return self._written
         rows = first_rows(self.keys)
         if len(rows) < len(self):
             written = self._written
@@ -92,10 +94,15 @@ class Vocabulary:
         return np.fromiter(map(self.by_key.get, keys, repeat(MISSING)), dtype=np.intp)
 
     @cached_property
+    def hashes(self) -> np.ndarray:
+        """Of each row's key. They are the same in every model, process and release."""
+        return np.fromiter(map(zlib.crc32, map(str.encode, self.keys)), dtype=np.uint32)
+
+    @cached_property
     def candidates(self) -> np.ndarray:
         """One row for each key, in the order that breaks ties: by a fixed hash of the key."""
         rows = np.fromiter(self.by_key.values(), dtype=np.intp, count=len(self.by_key))
-        hashes = np.fromiter(map(zlib.crc32, map(str.encode, self.by_key)), dtype=np.uint32)
+        hashes = self.hashes[rows]
         # A CRC is linear, so similar words would keep their order: mix its bits.
         hashes *= np.uint32(0x9E3779B1)
         hashes ^= hashes >> 15

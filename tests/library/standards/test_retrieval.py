@@ -67,7 +67,7 @@ def test_two_of_three_gold_words_reach_seven_of_the_eleven_levels():
 @settings(max_examples=150)
 @given(st.data())
 def test_ranks_and_lists_equal_those_of_a_plain_sort(data):
-    size = data.draw(st.sampled_from([1, 7, 64, 65, 1500, 3000]))
+    size = data.draw(st.sampled_from([1, 7, 64, 65, 1500, 3000, 12_000]))
     generator = np.random.default_rng(data.draw(st.integers(0, 10**6)))
     scores = generator.integers(-1, data.draw(st.sampled_from([1, 3, 10**6])), size).astype("f4")
     scores[scores < 0] = -np.inf
@@ -81,9 +81,46 @@ def test_ranks_and_lists_equal_those_of_a_plain_sort(data):
     rows = np.unique([*rows, *orders[1][:3]]).astype(int)
     expected = [[one.get(row, np.inf) for one in places] for row in rows]
     candidates = ranking.Candidates(model, allowed, listed)
-    assert candidates.ranks(scores, rows).tolist() == expected
+    groups = candidates.groups(in_tiles=data.draw(st.booleans()))
+    sheets = (np.stack([-scores[group], scores[group]]) for group in groups)
+    assert ranking.gold_ranks(candidates, sheets, np.ones_like(rows), rows).T.tolist() == expected
     count = data.draw(st.integers(1, 12))
-    assert candidates.best(scores, count).tolist() == order[:count]
+    best = candidates.best(scores[candidates.listed_rows], scores[candidates.other_rows], count)
+    assert best == [(row, scores[row]) for row in order[:count]]
+
+
+@pytest.mark.parametrize("depth", [0, 7])
+def test_vectors_that_are_scored_in_tiles_rank_as_their_whole_scores_do(depth):
+    class Whole(VectorModel):
+        def scores(self, rows):
+            return super().scores(rows)
+
+    generator = np.random.default_rng(0)
+    words = [f"w{n}" for n in range(7000)]
+    # Four ones in each vector: the sums are exact, and most scores tie.
+    matrix = generator.permuted(np.tile(np.arange(12) < 4, (7000, 1)), axis=1)
+    prior = generator.integers(2, size=7000) / 4
+    pairs = generator.choice(words, (400, 2))
+    pairs[:, 0] = generator.choice(words[:60], 400)
+    standard = pd.DataFrame(pairs, columns=["stimulus", "synonym"])
+    tiled, whole = (
+        evaluate(kind(words, matrix, prior=prior), standard, language="en", depth=depth)[0]
+        for kind in (VectorModel, Whole)
+    )
+    assert tiled.ranks["rank"].max() > 5000
+    for name, table in whole.tables.items():
+        pd.testing.assert_frame_equal(tiled.tables[name], table)
+    assert np.array_equal(tiled.outcomes.best, whole.outcomes.best)
+
+
+def test_a_subclass_of_vectors_is_ranked_by_its_own_scores():
+    class Reversed(VectorModel):
+        def scores(self, rows):
+            return -super().scores(rows)
+
+    line = on_a_line("town city house tree")
+    [result] = evaluate(Reversed(line.words, line.matrix), gold(town="tree"), language="en")
+    assert result.ranks["rank"].tolist() == [1]
 
 
 def test_ties_favour_neither_the_files_order_nor_the_alphabet():

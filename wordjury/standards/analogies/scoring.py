@@ -1,7 +1,6 @@
 """How often b − a + c finds d, by the rules of gensim's `evaluate_word_analogies`."""
 
 import math
-import zlib
 from dataclasses import dataclass
 from typing import Self, cast
 
@@ -11,7 +10,7 @@ import pandas as pd
 from wordjury.language.common_words import common_lemmas
 from wordjury.spaces.lookup import Lookup
 from wordjury.spaces.vectors import VectorModel
-from wordjury.spaces.vocabulary import MISSING, first_rows, word_keys
+from wordjury.spaces.vocabulary import MISSING, Vocabulary, first_rows, word_keys
 from wordjury.standards.analogies.search import NO_ANSWER, nearest_rows
 from wordjury.standards.result import Measured
 from wordjury.stats.intervals import wilson_interval
@@ -44,7 +43,10 @@ def measure_analogies(analogies: pd.DataFrame, lookup: Lookup) -> Measured:
     """Letter case is folded, and of a word's spellings the model's first stands for it."""
     codes, words = pd.factorize(analogies[_WORDS].to_numpy(dtype=object).ravel())
     model, notes = _with_candidates(lookup, words.tolist())
-    keys = word_keys(model.words[:MOST_CANDIDATES])
+    vocabulary = model.vocabulary
+    if len(vocabulary) > MOST_CANDIDATES:
+        vocabulary = Vocabulary(model.words[:MOST_CANDIDATES])
+    keys, hashes = vocabulary.keys, vocabulary.hashes
     first = first_rows(keys)
     spellings = np.fromiter(map(first.__getitem__, keys), dtype=np.intp, count=len(keys))
     found = np.array([first.get(key, MISSING) for key in word_keys(words.tolist())])
@@ -73,7 +75,6 @@ def measure_analogies(analogies: pd.DataFrame, lookup: Lookup) -> Measured:
         "short_list": lookup.model.takes_any_word,
         "sections": sections.to_dict("records"),
     }
-    hashes = np.fromiter(map(zlib.crc32, map(str.encode, keys)), dtype=np.uint32)
     order = item_order(analogies[_WORDS])
     outcomes = AnalogyOutcomes(
         right[order] / len(right),

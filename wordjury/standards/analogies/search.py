@@ -12,7 +12,7 @@ from wordjury.spaces.vectors import VectorModel
 NO_ANSWER = -1
 
 _GROUP = 64  # words
-_VALUES_AT_ONCE = 1 << 22
+_VALUES_AT_ONCE = 1 << 21
 
 
 def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -> np.ndarray:
@@ -24,14 +24,11 @@ def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -
     asked, places = np.unique(given, return_inverse=True)
     examples, example = np.unique(places[:, :2], axis=0, return_inverse=True)
     a, b = examples.T
-    queries = model.unit_rows(asked).astype(np.float32)
     usable = model.retrievable()
     leaders = _Leaders(example, places[:, 2].copy())
     step = _GROUP * max(_VALUES_AT_ONCE // _GROUP // max(len(asked), len(a)), 1)
-    for start in range(0, len(spellings), step):
-        rows = np.arange(start, min(start + step, len(spellings)))
-        cosines = queries @ model.unit_rows(rows).astype(np.float32).T
-        cosines = cosines.toarray() if model.sparse else cosines
+    parts = np.split(np.arange(len(spellings)), range(step, len(spellings), step))
+    for rows, cosines in zip(parts, model.cosines_among(asked, parts), strict=True):
         offsets = cosines[b]
         offsets -= cosines[a]
         repeats = np.flatnonzero(np.isin(spellings[rows], asked))
@@ -39,7 +36,7 @@ def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -
         offsets[:, repeats] = np.where(same[a] | same[b], -np.inf, offsets[:, repeats])
         cosines[:, repeats] = np.where(same, -np.inf, cosines[:, repeats])
         cosines[:, ~usable[rows]] = -np.inf
-        leaders.challenge(offsets, cosines, start)
+        leaders.challenge(offsets, cosines, int(rows[0]))
     return leaders.rows
 
 

@@ -9,15 +9,9 @@ from wordjury.codes import occurrence
 from wordjury.spaces.lookup import Lookup
 from wordjury.standards.base import Options
 from wordjury.standards.result import Measured
+from wordjury.standards.synonyms.preparing import prepare, with_word_list
 from wordjury.standards.synonyms.rankings import RetrievalOutcomes
-from wordjury.standards.synonyms.run import (
-    Run,
-    allowed_words,
-    asking_for,
-    listed_words,
-    ranked,
-    with_word_list,
-)
+from wordjury.standards.synonyms.run import Run, ranked
 from wordjury.stats import bootstrap
 
 DEPTH = 100
@@ -44,9 +38,9 @@ def ndcg(stimuli: np.ndarray, ranks: np.ndarray, strengths: np.ndarray) -> pd.Se
 
 
 def measure_associations(gold: pd.DataFrame, lookup: Lookup, options: Options) -> Measured:
-    asking = asking_for(gold, lookup)
-    allowed = allowed_words(asking, options) & listed_words(gold, asking)
-    return with_word_list(_measured(ranked(gold, asking, allowed, options)), asking)
+    prepared = prepare(gold, lookup)
+    run = ranked(prepared, prepared.allowed(options) & prepared.listed, options)
+    return with_word_list(_measured(run), prepared)
 
 
 def _measured(run: Run) -> Measured:
@@ -69,7 +63,7 @@ def _measured(run: Run) -> Measured:
         "ci": bootstrap.mean_interval(per_item["ndcg"].dropna().to_numpy()),
         "ci_all": bootstrap.mean_interval(on_all),
         "r_max": float(retrievable.mean()),
-        "candidates_all": run.candidates.sizes[1],
+        "candidates_all": len(run.candidates.listed_rows),
     }
     tables = run.tables(ranks_all, kept)
     tables["ranks"] = tables["ranks"].assign(strength=strengths)

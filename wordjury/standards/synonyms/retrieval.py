@@ -1,6 +1,6 @@
 """What the standards have in common whose words a model should retrieve for a stimulus."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from wordjury.errors import InputError
@@ -10,8 +10,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
     from wordjury.standards import Standard
-
-BaseForms = Callable[[Iterable[str]], list[str]]
+    from wordjury.standards.synonyms.gold import BaseForms
 
 
 class Retrieval(StandardType):
@@ -23,12 +22,12 @@ class Retrieval(StandardType):
     items_a_page = 20
 
     def scored_items(self, table: "DataFrame") -> "DataFrame":
-        from wordjury.standards.synonyms.run import gold_words, stimuli_of
+        from wordjury.standards.synonyms.gold import gold_words, stimuli_of
 
         return stimuli_of(gold_words(self._pairs(table)))
 
-    def gold_of(self, standard: "Standard", base_forms: BaseForms | None = None) -> "DataFrame":
-        from wordjury.standards.synonyms.run import gold_words
+    def gold_of(self, standard: "Standard", base_forms: "BaseForms | None" = None) -> "DataFrame":
+        from wordjury.standards.synonyms.gold import gold_words
 
         gold = gold_words(self._pairs(standard.table), base_forms)
         if gold.empty:

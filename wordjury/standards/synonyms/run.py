@@ -1,161 +1,110 @@
 """A model ranks its words for each stimulus, and the places of the gold words are kept."""
 
-import math
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from wordjury.codes import item_codes
-from wordjury.items import STIMULUS
-from wordjury.spaces import candidates
-from wordjury.spaces.lookup import Lookup
-from wordjury.spaces.ranking import Candidates, for_each_stimulus
-from wordjury.spaces.vocabulary import MISSING, word_keys
+from wordjury.spaces.ranking import Candidates, best_places, for_each_block, gold_ranks
+from wordjury.spaces.vocabulary import MISSING
 from wordjury.standards.base import Options
-from wordjury.standards.result import Measured
+from wordjury.standards.synonyms.gold import stimuli_of
+from wordjury.standards.synonyms.preparing import Prepared
 from wordjury.standards.synonyms.rankings import KEPT_CANDIDATES, RetrievalOutcomes
-from wordjury.standards.synonyms.retrieval import BaseForms
 from wordjury.stats.outcomes import item_order
-from wordjury.words import base_language, normalise
+from wordjury.words import normalise
 
 _RETRIEVED = {"item": "int64", "rank": "int64", "word": "str", "score": "float64", "gold": "bool"}
 
 
-def gold_words(pairs: pd.DataFrame, base_forms: BaseForms | None = None) -> pd.DataFrame:
-    """Each stimulus's distinct synonyms, other than itself, with `item` numbering the stimuli.
-
-    Letter case and context tell stimuli apart. A model retrieves one spelling of each word, so
-    they do not tell synonyms apart. `own` is the candidate that would be the stimulus itself.
-    """
-    gold = pairs.fillna("").assign(own=pairs["stimulus"])
-    if base_forms:
-        gold = gold.assign(own=base_forms(gold["own"]), synonym=base_forms(gold["synonym"]))
-    gold = gold.assign(
-        stimulus_key=word_keys(gold["own"].tolist()), key=word_keys(gold["synonym"].tolist())
-    )
-    gold = gold[gold["key"] != gold["stimulus_key"]]
-    gold = gold.assign(item=item_codes(gold, STIMULUS))
-    if "strength" in gold:
-        gold["strength"] = gold.groupby(["item", "key"])["strength"].transform("sum")
-    gold = gold.drop_duplicates(["item", "key"])
-    return gold.sort_values("item", kind="stable", ignore_index=True)
-
-
-def stimuli_of(gold: pd.DataFrame) -> pd.DataFrame:
-    """Each `item`'s word and any context."""
-    return gold.drop_duplicates("item")[STIMULUS.columns(gold)].reset_index(drop=True)
-
-
-@dataclass(frozen=True)
-class Asking:
-    """A model that is ready for a standard: each stimulus's row, and the list for all models."""
-
-    lookup: Lookup
-    rows: np.ndarray
-    common: list[str]
-    notes: list[str]
-
-    @property
-    def language(self) -> str:
-        return base_language(self.lookup.language)
-
-
-def asking_for(gold: pd.DataFrame, lookup: Lookup, further: Iterable[str] = ()) -> Asking:
-    """A model that reads contexts is given them. It must also rank any `further` words."""
-    language = base_language(lookup.language)
-    common, notes = candidates.common_list(gold["key"].tolist(), language) if language else ([], [])
-    words = [*gold["stimulus"].tolist(), *gold["synonym"].tolist(), *further, *common]
-    lookup, rows = lookup.for_retrieval(stimuli_of(gold), words)
-    return Asking(lookup, rows, common, notes)
-
-
-def allowed_words(asking: Asking, options: Options) -> np.ndarray:
-    model = asking.lookup.model
-    allowed = model.retrievable()
-    if options.norms is not None:
-        allowed = allowed & candidates.familiar(model, options.norms, options.min_familiarity)
-    if options.frequent:
-        allowed = allowed & candidates.frequent(model, options.frequent, asking.language)
-    return allowed
-
-
-def listed_words(gold: pd.DataFrame, asking: Asking) -> np.ndarray:
-    """A mask of the model's words that are on the list for all models."""
-    listed = candidates.mask_of(asking.lookup.model, asking.common)
-    rows = asking.lookup.candidates(gold["synonym"].tolist())
-    listed[rows[rows != MISSING]] = True
-    return listed
-
-
-def ranked(gold: pd.DataFrame, asking: Asking, allowed: np.ndarray, options: Options) -> "Run":
+def ranked(prepared: Prepared, allowed: np.ndarray, options: Options) -> "Run":
     """Rank twice: among all the allowed words, as Kasahara does, and among the listed ones."""
-    run = Run(gold, asking, allowed, options.depth)
-    for_each_stimulus(run.model, run.stimulus_rows[run.asked], run.rank, options.progress)
+    run = Run(prepared, allowed, options.depth)
+    model = run.model
+    width = max(map(len, run.groups)) if model.scores_apart else len(model.words)
+
+    def rank(block: slice) -> None:
+        items = run.asked[block]
+        run.rank(items, model.scores_among(run.stimulus_rows[items], run.groups))
+
+    for_each_block(model, len(run.asked), width, rank, options.progress)
     return run
-
-
-def with_word_list(measured: Measured, asking: Asking) -> Measured:
-    """Name the list. Without a language there is none, and no figure on all stimuli."""
-    if asking.language:
-        figures = {**measured.figures, "word_list": asking.language}
-        return replace(measured, figures=figures, notes=(*asking.notes, *measured.notes))
-    on_all = dict.fromkeys([name for name in measured.per_item if name.endswith("_all")], math.nan)
-    return replace(
-        measured,
-        figures={**measured.figures, **on_all, "ci_all": [math.nan] * 2, "candidates_all": 0},
-        per_item=measured.per_item.assign(**on_all),
-        tables={**measured.tables, "ranks": measured.tables["ranks"].assign(rank_all=math.nan)},
-        outcomes=None,
-    )
 
 
 class Run:
     """One model's pass over the stimuli, and what is kept of each ranking."""
 
-    def __init__(self, gold: pd.DataFrame, asking: Asking, allowed: np.ndarray, depth: int) -> None:
-        lookup, common = asking.lookup, asking.common
-        self.gold, self.lookup, self.common, self.depth = gold, lookup, common, depth
+    def __init__(self, prepared: Prepared, allowed: np.ndarray, depth: int) -> None:
+        gold, lookup = prepared.gold, prepared.lookup
+        self.prepared, self.gold, self.model, self.depth = prepared, gold, lookup.model, depth
         self.items = gold["item"].to_numpy()
         self.stimuli = stimuli_of(gold)
-        self.starts = [*gold.drop_duplicates("item").index, len(gold)]
-        words = self.stimuli["stimulus"].tolist()
-        self.model, self.stimulus_rows = lookup.model, asking.rows
-        self.stand_ins = lookup.stand_ins(words)
+        self.starts = self.items.searchsorted(np.arange(len(self.stimuli) + 1))
+        self.stimulus_rows = prepared.stimulus_rows
         known = np.flatnonzero(self.stimulus_rows != MISSING)
         self.asked = known[self.model.answerable(self.stimulus_rows[known])]
         self.own_rows = lookup.candidates(gold["own"].iloc[self.starts[:-1]].tolist())
-        self.gold_rows = self._distinct(lookup.candidates(gold["synonym"].tolist()))
-        self.candidates = Candidates(self.model, allowed, listed_words(gold, asking))
+        self.gold_rows = self._distinct(prepared.gold_rows)
+        self.candidates = Candidates(self.model, allowed, prepared.listed)
+        self.keeps_lists = bool(depth or self.model.returns_sets)
+        in_tiles = self.model.scores_apart and not self.keeps_lists
+        self.groups = self.candidates.groups(in_tiles=in_tiles)
         self.ranks, self.common_ranks = np.full((2, len(gold)), np.inf)
         self.best = np.full((len(self.stimuli), KEPT_CANDIDATES), MISSING, dtype=np.int32)
         self.set_sizes = np.zeros(len(self.stimuli))
-        self.retrieved: list[list[tuple]] = [[] for _ in words]
+        self.retrieved: list[list[tuple]] = [[] for _ in self.own_rows]
 
     def _distinct(self, rows: np.ndarray) -> np.ndarray:
         """Looked up by lemma, two gold words can be one candidate, which is found only once."""
         repeated = pd.DataFrame({"item": self.items, "row": rows}).duplicated().to_numpy()
         return np.where(repeated | (rows == self.own_rows[self.items]), MISSING, rows)
 
-    def rank(self, place: int, scores: np.ndarray) -> None:
-        item = self.asked[place]
-        if self.own_rows[item] != MISSING:
-            scores[self.own_rows[item]] = -np.inf
-        gold = slice(self.starts[item], self.starts[item + 1])
-        rows = self.gold_rows[gold]
-        self.ranks[gold], self.common_ranks[gold] = self.candidates.ranks(scores, rows).T
-        listed = self.candidates.best_listed(scores, KEPT_CANDIDATES)
-        self.best[item, : len(listed)] = listed
+    def rank(self, items: np.ndarray, sheets: Iterator[np.ndarray]) -> None:
+        """`sheets` has the scores of these stimuli, in rising order, for each of the `groups`."""
+        gold = np.flatnonzero(np.isin(self.items, items))
+        stimuli = items.searchsorted(self.items[gold])
+        sheets = self._keeping_best(items, self._without_own(items, sheets))
+        ranks = gold_ranks(self.candidates, sheets, stimuli, self.gold_rows[gold])
+        self.ranks[gold], self.common_ranks[gold] = ranks
+
+    def _without_own(self, items: np.ndarray, sheets: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
+        columns = self.candidates.columns[self.own_rows[items]]
+        for sheet in sheets:
+            here = np.flatnonzero((columns >= 0) & (columns < sheet.shape[1]))
+            sheet[here, columns[here]] = -np.inf
+            columns = columns - sheet.shape[1]
+            yield sheet
+
+    def _keeping_best(
+        self, items: np.ndarray, sheets: Iterator[np.ndarray]
+    ) -> Iterator[np.ndarray]:
+        listed = next(sheets)
+        for item, scores in zip(items.tolist(), listed, strict=True):
+            best = best_places(scores, KEPT_CANDIDATES)
+            self.best[item, : len(best)] = best
+        yield listed
+        if self.keeps_lists:
+            listed = listed.copy()  # The next sheet may overwrite it.
+            [others] = sheets
+            self._keep_lists(items, listed, others)
+            yield others
+        yield from sheets
+
+    def _keep_lists(self, items: np.ndarray, listed: np.ndarray, others: np.ndarray) -> None:
         if self.model.returns_sets:
-            self.set_sizes[item] = np.isfinite(scores[self.candidates.rows]).sum()
-        if self.depth:
-            best, wanted = self.candidates.best(scores, self.depth), set(rows.tolist())
+            self.set_sizes[items] = sum(np.isfinite(one).sum(axis=1) for one in (listed, others))
+        if not self.depth:
+            return
+        words = self.model.words
+        for place, item in enumerate(items.tolist()):
+            best = self.candidates.best(listed[place], others[place], self.depth)
+            wanted = set(self.gold_rows[self.starts[item] : self.starts[item + 1]].tolist())
             self.retrieved[item] = [
-                (item, rank, self.model.words[row], float(scores[row]), row in wanted)
-                for rank, row in enumerate(best.tolist(), 1)
+                (item, rank, words[row], score, row in wanted)
+                for rank, (row, score) in enumerate(best, 1)
             ]
 
     def tables(self, ranks_all: np.ndarray, counted: np.ndarray) -> dict[str, pd.DataFrame]:
@@ -165,14 +114,14 @@ class Run:
         return tables
 
     def _rank_table(self, ranks_all: np.ndarray, counted: np.ndarray) -> pd.DataFrame:
-        synonyms = self.gold["synonym"].tolist()
+        synonyms, words = self.gold["synonym"].tolist(), self.model.words
         return self._of_items(self.items).assign(
-            synonym=synonyms,
+            synonym=self.gold["synonym"],
             rank=np.where(np.isfinite(self.ranks), self.ranks, np.nan),
             rank_all=np.where(np.isfinite(ranks_all), ranks_all, np.nan),
             counted=counted,
             candidate=[
-                word if row == MISSING else self.model.words[row]
+                word if row == MISSING else words[row]
                 for word, row in zip(synonyms, self.gold_rows.tolist(), strict=True)
             ],
         )
@@ -204,11 +153,12 @@ class Run:
             return known, np.zeros_like(known)
         # By lemma, a synonym that the model lacks as written may be known after all.
         found = self.candidates.holds(self.gold_rows)
-        has = self.candidates.holds(self.model.vocabulary.rows_of_keys(self.common))
-        lacking = {self.common[place] for place in np.flatnonzero(~has).tolist()}
-        lacking -= set(self.gold["key"][found].tolist())
+        has = self.candidates.holds(self.prepared.common_rows)
+        lacking = {self.prepared.common[place] for place in np.flatnonzero(~has).tolist()}
+        keys = self.gold["key"].tolist()
+        lacking.difference_update(compress(keys, found))
         own_keys = self.gold["stimulus_key"].iloc[self.starts[:-1]].tolist()
-        not_wrong = np.bincount(self.items, [key in lacking for key in self.gold["key"].tolist()])
+        not_wrong = np.bincount(self.items, [key in lacking for key in keys])
         not_wrong += [key in lacking for key in own_keys]
         return known, len(lacking) - not_wrong
 
@@ -222,25 +172,21 @@ class Run:
     @cached_property
     def gold_order(self) -> np.ndarray:
         """The order of the gold words in `outcomes`."""
-        return item_order(self.gold[[*self.stimuli, "key"]].map(normalise))
+        stimuli = self.stimuli.map(normalise).iloc[self.items].reset_index(drop=True)
+        return item_order(stimuli.assign(key=self.gold["key"]))
 
     def outcomes(
         self, on_all: np.ndarray, kind: type[RetrievalOutcomes], **further: np.ndarray
     ) -> RetrievalOutcomes:
-        keys, listed = self.model.vocabulary.keys, self.candidates.listed_rows
-        names = [keys[row] for row in listed.tolist()]
-        # A candidate that the model has only with capitals is not the one that others have.
-        capitals = self.lookup.stand_ins(names).tolist()
-        names = [f"{name}*" if other else name for name, other in zip(names, capitals, strict=True)]
-        hashes = np.array([zlib.crc32(name.encode()) for name in names], np.uint32)
+        listed, hashes = self.candidates.listed_rows, self._listed_hashes()
         # One place more than there are words, so that `MISSING` finds `MISSING`.
-        places = np.full(len(keys) + 1, MISSING, dtype=np.int32)
+        places = np.full(len(self.model.words) + 1, MISSING, dtype=np.int32)
         places[listed[hashes.argsort()]] = np.arange(len(listed))
         stimuli, items = pd.factorize(self.items[self.gold_order])
         return kind(
             parts=on_all[items] / len(items),
             covered=np.isin(items, self.asked),
-            stand_ins=self.stand_ins[items],
+            stand_ins=self.prepared.lookup.stand_ins(self.stimuli["stimulus"].tolist())[items],
             known=np.sort(hashes),
             best=places[np.append(listed, MISSING)][self.best[items]],
             stimuli=stimuli,
@@ -248,6 +194,16 @@ class Run:
             stretched=np.array(self.model.closed_vocabulary),
             **further,
         )
+
+    def _listed_hashes(self) -> np.ndarray:
+        """A candidate that the model has only with capitals is not the one that others have."""
+        vocabulary, listed = self.model.vocabulary, self.candidates.listed_rows
+        hashes = vocabulary.hashes[listed]
+        if self.prepared.lookup.tells_case_apart:
+            keys = [vocabulary.keys[row] for row in listed.tolist()]
+            for place in np.flatnonzero(self.prepared.lookup.stand_ins(keys)).tolist():
+                hashes[place] = zlib.crc32(f"{keys[place]}*".encode())
+        return hashes
 
     def set_scores(self) -> pd.DataFrame:
         """Precision and recall of each known stimulus's set, against all of its gold words."""

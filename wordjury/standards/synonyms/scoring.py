@@ -10,15 +10,16 @@ from wordjury.spaces.lookup import Lookup
 from wordjury.standards.base import Options
 from wordjury.standards.result import Measured
 from wordjury.standards.synonyms.precision import LEVELS, eval1_scores, precision_table
+from wordjury.standards.synonyms.preparing import prepare, with_word_list
 from wordjury.standards.synonyms.rankings import RetrievalOutcomes
-from wordjury.standards.synonyms.run import Run, allowed_words, asking_for, ranked, with_word_list
+from wordjury.standards.synonyms.run import Run, ranked
 from wordjury.stats import bootstrap
 
 
 def measure_retrieval(gold: pd.DataFrame, lookup: Lookup, options: Options) -> Measured:
-    asking = asking_for(gold, lookup)
-    run = ranked(gold, asking, allowed_words(asking, options), options)
-    return with_word_list(eval1_measured(run), asking)
+    prepared = prepare(gold, lookup)
+    run = ranked(prepared, prepared.allowed(options), options)
+    return with_word_list(eval1_measured(run), prepared)
 
 
 def eval1_measured(run: Run) -> Measured:
@@ -41,8 +42,8 @@ def eval1_measured(run: Run) -> Measured:
         "r_max": float(retrievable.mean()),
         **means.drop(["eval1", *LEVELS]).to_dict(),
         "curve": means[LEVELS].tolist(),
-        "candidates": run.candidates.sizes[0],
-        "candidates_all": run.candidates.sizes[1],
+        "candidates": len(run.candidates.rows),
+        "candidates_all": len(run.candidates.listed_rows),
     }
     if run.model.returns_sets:
         sets = run.set_scores()

@@ -10,19 +10,15 @@ import pandas as pd
 from wordjury.codes import item_codes
 from wordjury.items import STIMULUS
 from wordjury.spaces.lookup import Lookup
-from wordjury.spaces.ranking import for_each_stimulus
+from wordjury.spaces.ranking import for_each_block
 from wordjury.spaces.vocabulary import MISSING
 from wordjury.standards.base import Options
 from wordjury.standards.result import Measured
 from wordjury.standards.synonyms.by_lemma import ByLemma, base_forms
+from wordjury.standards.synonyms.gold import stimuli_of
+from wordjury.standards.synonyms.preparing import prepare, with_word_list
 from wordjury.standards.synonyms.rankings import RetrievalOutcomes
-from wordjury.standards.synonyms.run import (
-    Run,
-    allowed_words,
-    asking_for,
-    stimuli_of,
-    with_word_list,
-)
+from wordjury.standards.synonyms.run import Run
 from wordjury.standards.synonyms.scoring import eval1_measured
 from wordjury.stats import bootstrap
 
@@ -37,24 +33,26 @@ def measure_substitution(
 ) -> Measured:
     """`gold` has lemmas. `verdicts` has every candidate that was voted on, if they are known."""
     given = _given_candidates(gold, verdicts, lookup.language)
-    asking, language = asking_for(gold, lookup, given["lemma"]), lookup.language
-    model = ByLemma(asking.lookup.model, allowed_words(asking, options), language)
-    common = list(dict.fromkeys([*base_forms(asking.common, language), *gold["key"]]))
-    asking = replace(asking, lookup=Lookup(model, language), common=common)
-    run = Run(gold, asking, model.retrievable(), options.depth)
-    rows = asking.lookup.candidates(given["lemma"].tolist())
-    places = given.groupby("item").indices
+    prepared, language = prepare(gold, lookup, given["lemma"]), lookup.language
+    model = ByLemma(prepared.lookup.model, prepared.allowed(options), language)
+    common = list(dict.fromkeys([*base_forms(prepared.common, language), *gold["key"]]))
+    prepared = replace(prepared, lookup=Lookup(model, language), common=common)
+    run = Run(prepared, model.retrievable(), options.depth)
+    rows = prepared.lookup.candidates(given["lemma"].tolist())
+    given_for = given["item"].to_numpy()
     scored = np.full(len(given), np.nan)
 
-    def rank(place: int, scores: np.ndarray) -> None:
-        own = places.get(run.asked[place], np.empty(0, dtype=int))
-        own = own[rows[own] != MISSING]
-        scored[own] = scores[rows[own]]
-        run.rank(place, scores)
+    def rank(block: slice) -> None:
+        items = run.asked[block]
+        scores = model.scores(run.stimulus_rows[items])
+        own = np.flatnonzero(np.isin(given_for, items) & (rows != MISSING))
+        scored[own] = scores[items.searchsorted(given_for[own]), rows[own]]
+        run.rank(items, (scores.take(group, axis=1) for group in run.groups))
 
-    for_each_stimulus(run.model, run.stimulus_rows[run.asked], rank, options.progress)
+    # The lemmas' scores are there twice: in the model's order and in the groups.
+    for_each_block(model, len(run.asked), 2 * len(model.words), rank, options.progress)
     measured = _measured(run, _gaps(given.assign(score=scored)))
-    return with_word_list(_respelt(measured, model.spellings), asking)
+    return with_word_list(_respelt(measured, model.spellings), prepared)
 
 
 def _respelt(measured: Measured, spellings: dict[str, str]) -> Measured:
