@@ -49,7 +49,7 @@ def test_every_command_has_an_example_and_every_option_is_documented(name):
 def test_every_setting_is_documented():
     used = r"\"(WORDJURY_\w+|DATABASE_URL)\""
     settings = {name for file in SOURCES for name in re.findall(used, file.read_text())}
-    manual = (ROOT / "docs" / "deployment.md").read_text()
+    manual = (ROOT / "docs" / "online.md").read_text()
     assert settings == set(re.findall(r"^\| `([A-Z_]+)` \|", manual, re.MULTILINE))
 
 

@@ -22,7 +22,7 @@ from tests.site.voters import create_study, exported_votes
 
 NAME, NEW_NAME, SERVER = "words.example.org", "words.example.net", "192.0.2.1"
 URL = f"https://{NAME}"
-MANUAL = "docs/public-link.md"
+MANUAL = "docs/online.md"
 PEBBLE = {
     "listenAddress": "127.0.0.1:14000",
     "managementListenAddress": "127.0.0.1:15000",
