@@ -62,9 +62,9 @@ def item_list(kind, times=1):
     return items
 
 
-def new_study(owner, kind="voting", times=1, slug=None):
+def new_study(owner, kind="voting", times=1, slug=None, *, panel_times=1):
     """Its panel has room for two more people, so that some can still join when it is filled."""
-    panel = SIZES[get_kind(kind).family].panel + 2
+    panel = max(round(SIZES[get_kind(kind).family].panel * panel_times), 2) + 2
     settings = {"slug": slug or kind, "owner": owner, "panel": panel, "rehearsal": True, "seed": 0}
     study = studies.create_study(kind, item_list(kind, times), **settings)
     studies.set_state(study, "open")
@@ -86,6 +86,8 @@ def fill(study):
         same["answered_at"] = sql.moment(timezone.now())
         _insert(kind.answer_model._meta.db_table, columns, same)
         _set_figures(study, items, hits)
+    if connection.vendor == "postgresql":
+        sql.run("ANALYZE")  # as the server would have, during a study that took days
     return len(items)
 
 
