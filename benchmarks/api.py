@@ -33,10 +33,10 @@ class StandardViewSet(OwnedViewSet):
     @extend_schema(request=shapes.ImportSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Import a standard or raw judgments, in a job whose `result_url` names what it made."""
-        settings = shapes.valid(shapes.ImportSerializer, request, request.data)
-        file = settings.pop("file")
-        ask_at_once(file, settings["holds"], reading_of(settings))
-        job = background.start_import(file.name, file.data, request.user, **settings)
+        options = shapes.valid(shapes.ImportSerializer, request, request.data)
+        file = options.pop("file")
+        ask_at_once(file, options["holds"], reading_of(options))
+        job = background.start_import(file.name, file.data, request.user, **options)
         return Response(JobSerializer(job).data, status=202)
 
     @extend_schema(request=shapes.FreezeSerializer, responses={202: JobSerializer})

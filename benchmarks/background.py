@@ -40,22 +40,22 @@ def run_freeze(progress: Progress, *, study: int, by: int, **settings: Any) -> s
     return freeze(found, user, progress=progress, **settings).get_absolute_url()
 
 
-def start_import(file: str, data: bytes, user: Any, **settings: Any) -> Job:
-    if uses := settings.pop("uses", None):
-        settings["stored_uses"] = {"file": uses.name, "stored": _store(uses.data)}
-    arguments = {"file": file, "stored": _store(data), "by": user.pk, **settings}
+def start_import(file: str, data: bytes, user: Any, **options: Any) -> Job:
+    if uses := options.pop("uses", None):
+        options["stored_uses"] = {"file": uses.name, "stored": _store(uses.data)}
+    arguments = {"file": file, "stored": _store(data), "by": user.pk, **options}
     return jobs.start(run_import, title=f"Import {file}", user=user, **arguments)
 
 
-def run_import(progress: Progress, *, file: str, stored: str, by: int, **settings: Any) -> str:
+def run_import(progress: Progress, *, file: str, stored: str, by: int, **options: Any) -> str:
     from wordjury.tables import Upload
 
-    uses = settings.pop("stored_uses", None)
+    uses = options.pop("stored_uses", None)
     try:
         if uses:
-            settings["uses"] = Upload(uses["file"], _read(uses["stored"]))
+            options["uses"] = Upload(uses["file"], _read(uses["stored"]))
         user = get_user_model().objects.get(pk=by)
-        return import_file(file, _read(stored), user, progress, **settings)
+        return import_file(file, _read(stored), user, progress, **options)
     finally:
         default_storage.delete(stored)
         if uses:
@@ -74,18 +74,18 @@ def _read(stored: str) -> bytes:
 
 
 def import_file(
-    file: str, data: bytes, user: Any, progress: Progress = silent, **settings: Any
+    file: str, data: bytes, user: Any, progress: Progress = silent, **options: Any
 ) -> str:
     """The address of the standard or the study that the file became."""
     from benchmarks.importing import import_standard
     from wordjury.tables import Upload, read_table
 
     progress("Reading the table", None)
-    source, holds = Upload(file, data), settings.get("holds", "standard")
+    source, holds = Upload(file, data), options.get("holds", "standard")
     kind = study_kind(holds)
     if not (importer := kind and kind_module(kind, "importing")):
-        return import_standard(source, owner=user, **settings).get_absolute_url()
-    table = read_table(source, get_task(holds).layout, **reading_of(settings))
-    about = {name: settings[name] for name in ("name", "credit", "language") if name in settings}
+        return import_standard(source, owner=user, **options).get_absolute_url()
+    table = read_table(source, get_task(holds).layout, **reading_of(options))
+    about = {name: options[name] for name in ("name", "credit", "language") if name in options}
     study = importer.import_study(table, owner=user, **about)
     return reverse("admin:benchmarks_results", args=[study.pk])

@@ -129,7 +129,8 @@ class ImportForm(TableForm):
         first = self.frame[roles].head(ROWS_SHOWN).round(3).astype(object).fillna("")
         return {"labels": list(map(role_label, roles)), "rows": first.to_numpy().tolist()}
 
-    def settings(self) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
+        """For `background.import_file`."""
         data = self.cleaned_data
         chosen = {name: data[name] for name in ("holds", "name", "credit")}
         chosen["keep"] = [name.strip() for name in data["keep"].split(",") if name.strip()]

@@ -8,7 +8,7 @@ import pandas as pd
 
 
 def pack(frame: pd.DataFrame) -> bytes:
-    return frame.to_parquet(index=True, compression="zstd")
+    return frame.to_parquet(index=True, compression="zstd", write_statistics=False)
 
 
 def unpack(data: bytes | memoryview) -> pd.DataFrame:

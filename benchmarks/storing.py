@@ -27,7 +27,7 @@ def new_version(
     standard: Standard, statistics: Mapping[str, Any], recipe: Recipe | None, **record: Any
 ) -> GoldStandard:
     """Not yet saved. The standard's notes are published, unless `record` has other `notes`."""
-    settings = recipe.as_dict() if recipe else {}
+    stored_recipe = recipe.as_dict() if recipe else {}
     frozen = {"language": standard.language, "notes": standard.notes}
     return GoldStandard(
         name=standard.name,
@@ -36,12 +36,12 @@ def new_version(
         simulated=standard.simulated,
         size=len(standard.table),
         baselines=dict(standard.baselines),
-        recipe=settings,
+        recipe=stored_recipe,
         statistics=plain_json(statistics),
         record=plain_json(BLANK_RECORD | frozen | record),
         notes=list(standard.notes),
         software=VERSION,
-        content_hash=content_hash(standard.to_frame(), settings),
+        content_hash=content_hash(standard.to_frame(), stored_recipe),
         fingerprint=standard.fingerprint,
     )
 

@@ -20,7 +20,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
         small = len(data) < QUEUED_FROM_BYTES
         action = background.import_file if small else background.start_import
         try:
-            made = action(name, data, request.user, **form.settings())
+            made = action(name, data, request.user, **form.options())
         except InputError as error:
             form.show(error)
         else:

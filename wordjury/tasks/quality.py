@@ -138,11 +138,10 @@ class NumberRules(Rules):
         totals = np.bincount(items, values * trusted)[items] - values * trusted
         means = np.where(others >= FEWEST_OTHERS, totals / np.maximum(others, 1), np.nan)
         found = correlations(persons, values, means)
-        return _by_person(people, found, np.bincount(persons, ~np.isnan(means)))
+        return by_person(people, found, np.bincount(persons, ~np.isnan(means)))
 
     def standard_errors(self, agreement: float, usual: float, answers: int) -> float:
-        low, high = np.arctanh(np.clip([agreement, usual], -0.999, 0.999))
-        return float((high - low) * np.sqrt(answers - 3))
+        return correlation_gap(agreement, usual, answers)
 
     def describe(self, agreement: float, usual: float, answers: int) -> str:
         return (
@@ -224,6 +223,13 @@ def _away(own: Judgments) -> Sign:
     return total >= LONG_AWAY_MS or (times >= 3 and 10 * times >= len(away)), evidence
 
 
-def _by_person(people: NDArray, values: NDArray, counts: NDArray) -> dict[int, tuple[float, int]]:
+def correlation_gap(low: float, high: float, observations: int) -> float:
+    """How many standard errors apart two correlations lie, by Fisher's z."""
+    z_low, z_high = np.arctanh(np.clip([low, high], -0.999, 0.999))
+    return float((z_high - z_low) * np.sqrt(observations - 3))
+
+
+def by_person(people: NDArray, values: NDArray, counts: NDArray) -> dict[int, tuple[float, int]]:
+    """What `Rules.agreement` returns, of the people whose value is defined."""
     rows = zip(people.tolist(), values.tolist(), counts.tolist(), strict=True)
     return {person: (value, int(count)) for person, value, count in rows if not np.isnan(value)}

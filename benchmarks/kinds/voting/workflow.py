@@ -45,7 +45,7 @@ class Voting(Workflow):
             return []
         pairs = statistics["alpha_pairs"]
         return [
-            "Early stopping keeps asking about contested pairs, which biases their shares. Alpha "
+            "Early stopping keeps asking about contested pairs, which biases their proportions. Alpha "
             f"comes from the audit sample alone ({pairs:,} {'pair' if pairs == 1 else 'pairs'})."
         ]
 

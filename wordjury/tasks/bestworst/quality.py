@@ -10,7 +10,15 @@ from wordjury.items import orders
 from wordjury.tasks.bestworst.choices import Choices
 from wordjury.tasks.bestworst.counting import with_the_others
 from wordjury.tasks.bestworst.tuples import PLACES, SIZE
-from wordjury.tasks.quality import FEWEST_ANSWERS, FEWEST_OTHERS, Judgments, Rules, Sign
+from wordjury.tasks.quality import (
+    FEWEST_ANSWERS,
+    FEWEST_OTHERS,
+    Judgments,
+    Rules,
+    Sign,
+    by_person,
+    correlation_gap,
+)
 
 FASTEST_MS = 1200  # To read four items and press twice.
 _ORDERS = np.array(orders(SIZE))
@@ -54,13 +62,11 @@ class ChoiceRules(Rules):
         choices = Choices(shown, _places(judgments, "best"), _places(judgments, "worst"))
         people, persons = np.unique(judgments["person"], return_inverse=True)
         found, answers = with_the_others(choices, persons, trusted, FEWEST_OTHERS)
-        rows = zip(people.tolist(), found.tolist(), answers.tolist(), strict=True)
-        return {person: (r, int(count)) for person, r, count in rows if not np.isnan(r)}
+        return by_person(people, found, answers)
 
     def standard_errors(self, agreement: float, usual: float, answers: int) -> float:
         # Four points that sum to zero are worth three observations.
-        low, high = np.arctanh(np.clip([agreement, usual], -0.999, 0.999))
-        return float((high - low) * np.sqrt((SIZE - 1) * answers - 3))
+        return correlation_gap(agreement, usual, (SIZE - 1) * answers)
 
     def describe(self, agreement: float, usual: float, answers: int) -> str:
         return (

@@ -19,7 +19,7 @@ class RecallRules(Rules):
         "repeated": "Repeated recall",
         "pasted": "Pasting",
     }
-    agreement_name = "share of words that two or more people gave"
+    agreement_name = "proportion of words that two or more people gave"
     # To see the stimulus, then for each letter: twice the pace of a very fast typist.
     reading_ms, letter_ms = 300, 40
 

@@ -64,7 +64,7 @@ class Recall(Task):
         word("candidate", meaning="A word that people gave for the stimulus."),
         figure("count", "How many people gave it.", "People"),
         figure(
-            "recall_share", "Their share of the people who met the stimulus.", "Share of people"
+            "recall_share", "Their proportion of the people who met the stimulus.", "Proportion"
         ),
         figure("mean_position", "Its mean place among a person's responses."),
         figure("mean_time_ms", "The mean milliseconds until it was entered.", "Mean time (ms)"),

@@ -25,6 +25,8 @@ from wordjury.tasks.votes.rules import RULE_COLUMNS, commonest, with_rules
 from wordjury.tasks.votes.task import TASK
 from wordjury.tasks.votes.verdicts import PAIR_COLUMNS, judge_counts
 
+Retests = NDArray[np.bool_]  # For each pair that a person met again, whether they kept their vote.
+
 
 @dataclass(frozen=True)
 class Ballots:
@@ -36,10 +38,12 @@ class Ballots:
     votes: Codes
     simulated: bool
     notes: tuple[str, ...]
-    retests: NDArray[
-        np.bool_
-    ]  # For each pair that a person met again, whether they kept their vote.
+    retests: Retests
     uneven: bool  # No panel was stated, and the pairs have different numbers of votes.
+
+    @property
+    def voter_count(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.voters)))
 
 
 def judge_ballots(ballots: Ballots, method: str = "majority") -> Analysis:
@@ -49,8 +53,7 @@ def judge_ballots(ballots: Ballots, method: str = "majority") -> Analysis:
         chances = dawid_skene(voted, ballots.voters, ballots.votes)
         counts = counts.assign(probability=pd.Series(chances, pairs))
     result = judge_counts(counts, method)
-    voters = np.count_nonzero(np.bincount(ballots.voters))
-    statistics = result.statistics | {"voters": int(voters), "simulated": ballots.simulated}
+    statistics = result.statistics | {"voters": ballots.voter_count, "simulated": ballots.simulated}
     if len(ballots.retests):
         statistics |= {
             "retests": len(ballots.retests),
@@ -88,27 +91,23 @@ def read_ballots(
     if rows.empty:
         raise InputError("there are no votes that count")
     voters = pd.factorize(rows["participant"])[0]
-    votes = _vote_codes(rows["vote"])
-    ballots = joint_codes(pairs, voters)
-    kept, notes, retests = first_rows(ballots), [], np.zeros(0, dtype=bool)
+    kept, votes, retests = _last_votes(pairs, voters, _vote_codes(rows["vote"]))
+    notes = []
     if len(kept) < len(rows):
         again = line_list(rows.index.delete(kept))
         notes.append(f"{again}: the same person had voted on the pair before; the last vote counts")
-        last = len(rows) - 1 - first_rows(ballots[::-1])
-        retests = (votes[kept] == votes[last])[kept != last]
-        votes[kept] = votes[last]
     sizes = np.bincount(pairs[kept], minlength=every_pair.max() + 1)
     counts = _pair_rows(asked, stimuli, every_pair).assign(votes=sizes)
     uneven = bool(panel is None and counts["panel"].isna().all() and np.ptp(sizes[sizes > 0]))
     counts = _under_rules(counts, panel, threshold)
     notes += judgments.case_notes(counts, CANDIDATE)
-    surplus = occurrence(pairs[kept]) >= counts["panel"].to_numpy()[pairs[kept]]
-    if surplus.any():
+    panels = counts["panel"].to_numpy()
+    if surplus := (sizes - panels).clip(0).sum():
         notes.append(
-            f"{surplus.sum():,} votes came after their pair's panel of "
+            f"{surplus:,} votes came after their pair's panel of "
             f"{commonest(counts['panel'])} was full, and were left out"
         )
-    kept = kept[~surplus]
+        kept = kept[occurrence(pairs[kept]) < panels[pairs[kept]]]
     cast = np.bincount(3 * pairs[kept] + votes[kept], minlength=3 * len(counts)).reshape(-1, 3)
     counts = counts.assign(
         yes=cast[:, YES], no=cast[:, NO], unsure=cast[:, UNSURE], votes=cast.sum(axis=1)
@@ -117,6 +116,18 @@ def read_ballots(
     return Ballots(
         counts, pairs[kept], voters[kept], votes[kept], simulated, tuple(notes), retests, uneven
     )
+
+
+def _last_votes(pairs: Codes, voters: Codes, votes: Codes) -> tuple[Codes, Codes, Retests]:
+    """The row where each voter first met a pair, and the votes with their last one put there."""
+    ballots = pairs * (voters.max() + 1) + voters
+    if np.diff(np.sort(ballots)).all():  # Nobody voted twice, which a sort shows soonest.
+        return np.arange(len(votes)), votes, np.zeros(0, dtype=bool)
+    ballots = pd.factorize(ballots)[0]
+    first, last = first_rows(ballots), len(votes) - 1 - first_rows(ballots[::-1])
+    final = votes.copy()
+    final[first] = votes[last]
+    return first, final, (votes[first] == votes[last])[first != last]
 
 
 def _vote_codes(votes: pd.Series) -> Codes:

@@ -31,7 +31,10 @@ def _plot_shares(axes: "Axes", table: pd.DataFrame) -> None:
             axes.bar(height=table[verdict], color=colour, label=verdict, **place)
             below = below + table[verdict]
     axes.set(
-        xlabel="Share of yes votes", ylabel="Pairs", xlim=(0, 1), ylim=(0, 1.05 * max(*below, 1))
+        xlabel="Proportion of yes votes",
+        ylabel="Pairs",
+        xlim=(0, 1),
+        ylim=(0, 1.05 * max(*below, 1)),
     )
     axes.locator_params(axis="y", integer=True)
     if below.any():
@@ -45,14 +48,14 @@ def _plot_thresholds(axes: "Axes", table: pd.DataFrame) -> None:
         band = axes.fill_between(table["threshold"], table["accepted"], most, label="undecided")
         band.set(color=COLOURS[4], alpha=0.35, linewidth=0)
         axes.legend()
-    axes.set(xlabel="A synonym needs more than this share of yes votes", ylabel="Synonyms")
+    axes.set(xlabel="A synonym needs more than this proportion of yes votes", ylabel="Synonyms")
     axes.set_ylim(0, None)
     axes.locator_params(axis="y", integer=True)
     axes.grid(axis="y")
 
 
 CHARTS = {
-    "shares": Chart("verdicts", "Pairs by their share of yes votes.", _plot_shares, _shares),
+    "shares": Chart("verdicts", "Pairs by their proportion of yes votes.", _plot_shares, _shares),
     "thresholds": Chart(
         "by_threshold", "How the standard changes with the threshold.", _plot_thresholds
     ),

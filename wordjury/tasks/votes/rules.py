@@ -99,7 +99,7 @@ def with_rules(counts: pd.DataFrame) -> pd.DataFrame:
     if not (counts["panel"].between(1, 10**9) & (counts["panel"] % 1 == 0)).all():
         raise InputError("the panel must be a whole number of people, 1 or more")
     if not counts["threshold"].between(0, 1, inclusive="left").all():
-        raise InputError("the threshold must be a share from 0 to below 1, such as 0.5")
+        raise InputError("the threshold must be a proportion from 0 to below 1, such as 0.5")
     return counts.astype({"panel": int})
 
 

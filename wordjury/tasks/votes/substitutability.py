@@ -37,7 +37,7 @@ def acceptance_rates(ballots: Ballots) -> Analysis:
     statistics = {
         "pairs": len(table),
         "sentences": len(counts),
-        "voters": len(set(ballots.voters.tolist())),
+        "voters": ballots.voter_count,
         "votes": int(counts["votes"].sum()),
         "alpha": binary_alpha(counts["yes"], counts["votes"]),
         "simulated": ballots.simulated,
@@ -59,7 +59,7 @@ def sentences(record: Record) -> Iterator[str]:
         f"For {counted(found['pairs'], 'pair')} of words, one was put in the other's place in "
         f"{counted(found['sentences'], 'sentence')} in all, which received "
         f"{counted(found['votes'], 'vote')} from {counted(found['voters'], 'voter')}. A pair's "
-        "score is the share of yes among its votes (Miller and Charles, 1991)."
+        "score is the proportion of yes among its votes (Miller and Charles, 1991)."
     )
     if record.kept_out:
         yield "Those recognised as having written the sentences were kept out of the vote."

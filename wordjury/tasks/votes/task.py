@@ -43,7 +43,7 @@ class Votes(Task):
     answers = (_VOTE,)
     circumstances = (
         optional("audit", "flag", "Whether the pair was in the audit sample, with a full panel."),
-        optional("threshold", "number", "A synonym needs more than this share of yes votes."),
+        optional("threshold", "number", "A synonym needs more than this proportion of yes votes."),
         optional("stop_confidence", "number", "The certainty at which voting on a pair stopped."),
         optional("stop_prior_yes", "number", "The first parameter of the stopping rule's prior."),
         optional("stop_prior_no", "number", "The second parameter of that beta prior."),
@@ -57,7 +57,9 @@ class Votes(Task):
     spread = Spread(_VOTE, "rows", PEOPLE, person="participant", rest=True)
     settings = (
         Setting("panel", int, "default: the panel column, else every vote", metavar="N"),
-        Setting("threshold", float, "accept above this share of yes (default 0.5)", metavar="T"),
+        Setting(
+            "threshold", float, "accept above this proportion of yes (default 0.5)", metavar="T"
+        ),
         Setting(
             "method", str, "how votes become a verdict", "majority", ("majority", "dawid-skene")
         ),
@@ -91,7 +93,7 @@ class Votes(Task):
         Statistic("votes_saved", "Votes saved", only_if_any=True),
         Statistic("alpha", "Krippendorff's alpha", headline=True),
         Statistic("retests", "Pairs that a voter met again"),
-        Statistic("retest_same", "Share of those with the same vote"),
+        Statistic("retest_same", "Proportion of those with the same vote"),
         Statistic("pairs_replayed", "Pairs replayed"),
         Statistic("orders", "Random orders averaged"),
         Statistic("votes_cast", "Votes of the full panels"),
@@ -99,7 +101,7 @@ class Votes(Task):
         Statistic("votes_with_audit", "The same with a 5% audit sample"),
         Statistic("times_fewer", "Times fewer votes", 1),
         Statistic("times_fewer_with_audit", "The same with the audit sample", 1),
-        Statistic("same_verdicts", "Share with the full panel's verdict"),
+        Statistic("same_verdicts", "Proportion with the full panel's verdict"),
         Statistic("precision", "Precision of the accepted set"),
         Statistic("recall", "Recall of the accepted set"),
     )
@@ -173,9 +175,9 @@ class Substitutability(Task):
     standard_type = "similarity"
     answers = (_VOTE,)
     results = (
-        figure("score", "The share of yes among the pair's votes.", "Accepted"),
-        figure("in_first", "That share in the sentences of word1.", "In word 1’s sentences"),
-        figure("in_second", "That share in the sentences of word2.", "In word 2’s sentences"),
+        figure("score", "The proportion of yes among the pair's votes.", "Accepted"),
+        figure("in_first", "That proportion in the sentences of word1.", "In word 1’s sentences"),
+        figure("in_second", "That proportion in the sentences of word2.", "In word 2’s sentences"),
         figure("sentences", "In how many sentences the pair was tried."),
         figure("votes", "All counted votes."),
     )
