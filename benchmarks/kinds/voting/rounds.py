@@ -15,6 +15,7 @@ from survey.models import Study
 from wordjury.codes import item_codes, joint_codes, word_codes
 from wordjury.errors import InputError
 from wordjury.items import STIMULUS
+from wordjury.tasks.prose import counted
 from wordjury.tasks.recipe import Recipe
 from wordjury.tasks.votes.verdicts import extended, stacked, synonyms
 
@@ -81,9 +82,8 @@ def _without_judged(recipe: Recipe, votes: pd.DataFrame, others: pd.DataFrame) -
         return Draft.of(recipe, votes)
     if not votes["counted"][~taken].any():
         raise InputError("every pair with votes here has been judged in another vote already")
-    pairs = len(np.unique(pair_codes(votes[taken])))
-    some = "1 pair" if pairs == 1 else f"{pairs:,} pairs"
-    note = f"{some} had been judged in another vote, whose verdicts stand"
+    pairs = counted(len(np.unique(pair_codes(votes[taken]))), "pair")
+    note = f"{pairs} had been judged in another vote, whose verdicts stand"
     return Draft.of(recipe, votes[~taken]).noting(note)
 
 

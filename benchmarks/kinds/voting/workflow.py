@@ -12,6 +12,7 @@ from survey.kinds.voting.counts import vote_counts
 from survey.models import Study
 from survey.participation.borrowed_items import WRITER
 from wordjury.tasks.base import Analysis
+from wordjury.tasks.prose import counted
 from wordjury.tasks.recipe import Recipe
 from wordjury.tasks.votes.rules import with_rules
 from wordjury.tasks.votes.task import OTHER_VERDICTS_FILE
@@ -43,10 +44,10 @@ class Voting(Workflow):
     def remarks(self, statistics: Mapping[str, Any]) -> list[str]:
         if not statistics.get("early_stopping"):
             return []
-        pairs = statistics["alpha_pairs"]
+        pairs = counted(statistics["alpha_pairs"], "pair")
         return [
-            "Early stopping keeps asking about contested pairs, which biases their proportions. Alpha "
-            f"comes from the audit sample alone ({pairs:,} {'pair' if pairs == 1 else 'pairs'})."
+            "Early stopping keeps asking about contested pairs, which biases their proportions. "
+            f"Alpha comes from the audit sample alone ({pairs})."
         ]
 
     def lone_words(self, table: Callable[[str], pd.DataFrame]) -> list[str]:

@@ -9,8 +9,8 @@ from wordjury.tasks.record import Record
 
 _SCORES = {
     "counts": (
-        "An item's score is the proportion of its appearances in which it was chosen as best, less the "
-        "proportion in which it was chosen as worst, with Agresti and Min's 95% interval."
+        "An item's score is the proportion of its appearances in which it was chosen as best, "
+        "less the proportion in which it was chosen as worst, with Agresti and Min's 95% interval."
     ),
     "model": (
         "An item's score is its utility in a sequential best-worst logit model (the best of four, "

@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from wordjury.codes import Codes, first_rows, item_codes, joint_codes, occurrence
 from wordjury.errors import InputError
@@ -209,6 +208,8 @@ def _strays(design: Design) -> tuple[str, ...]:
 
 
 def _scores(design: Design, task: Task, leniency: NDArray, average: str) -> pd.DataFrame:
+    from scipy.special import stdtrit  # Slow to import, and `human_lines` does without it.
+
     items, raters, ratings = design.items, design.raters, design.ratings
     of = pd.Series(ratings).groupby(items).agg(["mean", "median", "std", "min", "max", "count"])
     margin = stdtrit(of["count"] - 1, 0.975) * of["std"] / np.sqrt(of["count"])

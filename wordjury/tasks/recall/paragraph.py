@@ -24,8 +24,8 @@ def sentences(record: Record) -> Iterator[str]:
     yield f"Their {pooled} were pooled, giving {candidates}{after}."
     if as_strengths:
         yield (
-            "An association's strength is the proportion of the people who met the stimulus that gave "
-            f"the response {'first' if found['first'] else 'in any position'}."
+            "An association's strength is the proportion of the people who met the stimulus that "
+            f"gave the response {'first' if found['first'] else 'in any position'}."
         )
 
 
