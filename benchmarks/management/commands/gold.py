@@ -63,7 +63,7 @@ def _add_options(action: ArgumentParser, task: Task) -> None:
     add = action.add_argument
     add("file", metavar="FILE", help="one judgment a row, or a wide table")
     add("-o", "--output", type=Path, default=SUPPRESS, help="the table to write: csv, tsv or xlsx")
-    detailed = task.listings[task.details].lower() if task.details == "table" else task.details
+    detailed = "items" if task.details == "table" else task.details
     add("--details", type=Path, metavar="FILE", help=f"also write the table of all {detailed}")
     add(
         "--figures",

@@ -80,7 +80,7 @@ def test_the_questions_needed_show_the_difference_four_times_in_five():
     generator = np.random.default_rng(0)
     pilot = right_answers(generator, 3000)
     needed = items_needed(0.1, bootstrap.means(pilot) * len(pilot), len(pilot))
-    found = [permutation_p(right_answers(generator, needed)) < 0.05 for _ in range(400)]
+    found = [permutation_p(right_answers(generator, int(needed))) < 0.05 for _ in range(400)]
     assert np.mean(found) == pytest.approx(0.8, abs=0.06)
 
 
@@ -93,7 +93,7 @@ def test_so_do_the_pairs_needed():
     gold, first, second = rated_pairs(generator, 2000)
     replicates = spearman.replicates(gold, first) - spearman.replicates(gold, second)
     needed = items_needed(by_pair(200_000).sum(), replicates, len(gold))
-    found = [permutation_p(by_pair(needed)) < 0.05 for _ in range(400)]
+    found = [permutation_p(by_pair(int(needed))) < 0.05 for _ in range(400)]
     assert 0.75 < np.mean(found) < 0.9
 
 

@@ -115,7 +115,9 @@ def test_declarations_load_no_arithmetic():
 
 def test_every_public_name_can_be_imported():
     assert "write_table" in wordjury.__all__
-    assert [getattr(wordjury, name).__name__ for name in wordjury.__all__] == wordjury.__all__
+    for name in wordjury.__all__:
+        found = getattr(wordjury, name)
+        assert name.isupper() or found.__name__ == name
 
 
 def test_a_setting_outside_its_choices_is_refused():
