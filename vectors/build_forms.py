@@ -10,6 +10,7 @@ from vectors.forms import MOST_FREQUENT, NewModelForm, hub_name_field, table_fie
 from vectors.hub_models import clean_hub_name
 from vectors.models import StoredModel
 from wordjury.sources.catalogue import CATALOGUE
+from wordjury_base.forms import language_field
 
 BUILD_FORMS: dict[str, type["BuildForm"]] = {}
 _UPLOAD = "_file"
@@ -75,7 +76,7 @@ class BuildForm(NewModelForm):
         )
 
     def arguments(self) -> dict[str, Any]:
-        """What `tasks.start_build` takes."""
+        """What `background.start_build` takes."""
         data = dict(self.cleaned_data)
         about = {name: data.pop(name) for name in NewModelForm.base_fields}
         chosen = {name: data.pop(name, None) for name in self.sources}
@@ -178,8 +179,7 @@ class EncoderForm(BuildForm):
 
     source = hub_name_field()
     layer = _number("Layer", "0 is the embeddings. Empty takes the model's own vectors.", 9999, 0)
-    language = table_field("language")
-    language.help_text = "Its 50,000 most frequent words are encoded. Empty is English."
+    language = language_field("Its 50,000 most frequent words are encoded. Empty is English.")
 
     def clean_source(self) -> HubName:
         return HubName(clean_hub_name(self.cleaned_data["source"]))

@@ -1,9 +1,9 @@
 """A stored model as a download."""
 
-from django.http import Http404, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpResponseBase
 
 from vectors.models import StoredModel
-from wordjury_base.downloads import bytes_response, file_response
+from wordjury_base.downloads import file_response, stream_response
 
 
 def model_response(model: StoredModel, format: str) -> HttpResponseBase:
@@ -17,5 +17,4 @@ def model_response(model: StoredModel, format: str) -> HttpResponseBase:
         return file_response(model.path, name)
     if format not in ("bin", "txt") or not model.exportable:
         raise Http404("The model has no such form.")
-    chunks = word2vec_chunks(model.load(), binary=format == "bin")
-    return StreamingHttpResponse(chunks, headers=bytes_response(b"", name).headers)
+    return stream_response(word2vec_chunks(model.load(), binary=format == "bin"), name)

@@ -19,7 +19,7 @@ from vectors.models import (
     tell_apart,
 )
 from vectors.scoring import DEPTH, suits
-from wordjury_base.forms import MergingForm, colleagues_for
+from wordjury_base.forms import MergingForm, colleagues_for, language_field
 from wordjury_base.table_form import TableForm
 
 MOST_FREQUENT = 20_000_000
@@ -83,12 +83,6 @@ class UploadForm(NewModelForm):
         return data | {name: data.get(name) or None for name in ("language", "encoding")}
 
 
-def model_language_field() -> forms.Field:
-    field = table_field("language")
-    field.help_text = "Such as en or hu. Leave empty for a model of several languages."
-    return field
-
-
 def hub_name_field() -> forms.Field:
     return forms.CharField(
         label="Name on Hugging Face",
@@ -108,7 +102,7 @@ class HubForm(NewModelForm):
     name = forms.CharField(
         max_length=NAME_LENGTH, required=False, help_text="Leave empty to use its own name."
     )
-    language = model_language_field()
+    language = language_field("Such as en or hu. Leave empty for a model of several languages.")
     field_order = ["hub_name", "layer", "name", "description", "language"]
 
     def clean_hub_name(self) -> str:

@@ -93,6 +93,6 @@ def layer_scores(model: StoredModel, user: Any) -> "DataFrame":
     )
     by_layer = {
         (result.standard_id, result.summary["layer"]): result
-        for result in results.listed().defer("replicates").order_by("pk")
+        for result in results.listed().order_by("pk")
     }
     return layer_table(result.figures for result in by_layer.values())

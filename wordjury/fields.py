@@ -92,6 +92,9 @@ class Layout:
         return {one.name: one for one in self.required + self.optional}
 
 
+Kinds = tuple[Layout, ...]  # What a table may turn out to be.
+
+
 def optional(
     name: str,
     kind: Kind,

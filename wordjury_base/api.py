@@ -24,7 +24,7 @@ class CsvRenderer(renderers.BaseRenderer):
         from wordjury.tables.write.writer import csv_chunks
 
         rows = data if isinstance(data, list) else [data] if data else []
-        return b"".join(csv_chunks([_frame(rows)])) if rows else b""
+        return b"".join(csv_chunks(_frame(rows))) if rows else b""
 
 
 def _frame(rows: list[Any]) -> "DataFrame":

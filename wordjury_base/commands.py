@@ -56,6 +56,16 @@ def add_action(actions: Any, name: str, summary: str, example: str) -> ArgumentP
     return parser
 
 
+def note_keywords(action: ArgumentParser) -> None:
+    """The options declared so far are a library function's keywords, which `keywords_of` gives."""
+    declared = [one.dest for one in action._actions if one.dest not in ("help", "json")]
+    action.set_defaults(keywords=declared)
+
+
+def keywords_of(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in options["keywords"]}
+
+
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 

@@ -21,12 +21,15 @@ def table_response(
     frames: "DataFrame | Iterable[DataFrame]", filename: str
 ) -> StreamingHttpResponse:
     """Stream one table, or its chunks, as CSV."""
-    from pandas import DataFrame
-
     from wordjury.tables.write.writer import csv_chunks
 
-    chunks = csv_chunks([frames] if isinstance(frames, DataFrame) else frames)
-    return StreamingHttpResponse(chunks, headers=_headers(filename, "text/csv; charset=utf-8"))
+    return stream_response(csv_chunks(frames), filename, "text/csv; charset=utf-8")
+
+
+def stream_response(
+    chunks: Iterable[bytes], filename: str, content_type: str | None = None
+) -> StreamingHttpResponse:
+    return StreamingHttpResponse(chunks, headers=_headers(filename, content_type))
 
 
 def workbook_response(frames: "DataFrame | Iterable[DataFrame]", filename: str) -> HttpResponse:

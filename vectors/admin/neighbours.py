@@ -1,6 +1,6 @@
 """A word's neighbours in several models, side by side."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.http import HttpRequest, HttpResponseBase
 
@@ -10,6 +10,9 @@ from wordjury.errors import InputError
 from wordjury_base.admin_tools import ResearcherAdmin
 from wordjury_base.downloads import table_response
 from wordjury_base.wording import for_a_page
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 SHOWN = 20
 
@@ -38,7 +41,7 @@ def _column(model: StoredModel, word: str) -> dict[str, Any]:
         return {"model": model, "rows": [], "problem": for_a_page(error.cause)}
 
 
-def _table(columns: list[dict[str, Any]]) -> Any:
+def _table(columns: list[dict[str, Any]]) -> "DataFrame":
     from pandas import DataFrame
 
     rows = [

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
 from wordjury.errors import InputError
-from wordjury.fields import Layout
+from wordjury.fields import Kinds, Layout
 from wordjury.reading import Reading
 from wordjury.tables import layouts
 from wordjury.tables.read import names, reshaping
@@ -23,6 +24,13 @@ class Skip:
     column: str
     pattern: str
     why: str = ""  # Without a reason there is no note.
+
+
+class OtherKind(NamedTuple):
+    """What it can also be read as, if the user chooses these columns."""
+
+    kind: Layout
+    columns: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -53,9 +61,9 @@ class Known:
     trials_only: bool = False  # A row without the words is no trial.
     rewrite: tuple[str, str] | None = None  # A pattern in cells, and what replaces it.
     list_signs: str = ""  # A pattern for what separates the words of a list in a cell.
-    reshape: Callable[[Cells, tuple[Layout, ...], Reading], Cells] | None = None
+    reshape: Callable[[Cells, Kinds, Reading], Cells] | None = None
     has_uses: bool = False
-    otherwise: tuple[str, str, Layout] | None = None  # A field and header that make it this kind.
+    otherwise: OtherKind | None = None
 
     def identifies(self, row: Row) -> bool:
         keys = [names.key(cell) for cell in row.cells]
@@ -64,7 +72,7 @@ class Known:
             return bool(re.fullmatch(self.row, "\t".join(row.filled), re.DOTALL))
         return named and bool(self.header)
 
-    def apply(self, cells: Cells, kinds: tuple[Layout, ...], reading: Reading) -> Cells:
+    def apply(self, cells: Cells, kinds: Kinds, reading: Reading) -> Cells:
         for skip in self.skip:
             cells = _without(cells, skip)
         cells = replace(cells, columns=[self._declared(column) for column in cells.columns])
@@ -156,7 +164,7 @@ KNOWN = (
         kind=layouts.ASSOCIATIONS,
         columns={"candidate": "TARGET", "response": "TARGET", "word1": "CUE", "word2": "TARGET"},
         skip=(Skip("CUE", "</?[a-z]+>"),),
-        otherwise=("synonym", "TARGET", layouts.SYNONYMS),
+        otherwise=OtherKind(layouts.SYNONYMS, {"synonym": "TARGET"}),
     ),
     Known(
         "durel",

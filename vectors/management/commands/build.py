@@ -21,9 +21,7 @@ class Command(commands.Command):
             line = f"wordjury build {method} {example} -o {method}.wjm"
             action = commands.add_action(actions, method, METHODS[method], line)
             declare(action)
-            # Whatever the method declares is a keyword of its builder.
-            declared = [one.dest for one in action._actions if one.dest not in ("help", "json")]
-            action.set_defaults(declared=declared)
+            commands.note_keywords(action)
             action.add_argument("-o", "--output", required=True, metavar="MODEL", help=_OUTPUT)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -32,7 +30,7 @@ class Command(commands.Command):
         from wordjury.spaces.storage import save_model
 
         output = Path(options["output"])
-        settings = {name: options[name] for name in options["declared"]}
+        settings = commands.keywords_of(options)
         _check_output(output, [settings["source"], settings.get("thesaurus")])
         with progress_bar() as progress:
             model = build(options["method"], progress=progress, **settings)

@@ -20,8 +20,7 @@ class Command(commands.Command):
                 "--tokenised", action="store_true", help="split text at spaces only"
             )
             commands.add_reading_options(action)
-            declared = [one.dest for one in action._actions if one.dest not in ("help", "json")]
-            action.set_defaults(declared=declared)
+            commands.note_keywords(action)
             action.add_argument("-o", "--output", required=True, metavar="FOLDER", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -31,7 +30,9 @@ class Command(commands.Command):
 
         paper, folder = options["paper"], Path(options["output"])
         replicate = getattr(import_module(f"wordjury.replication.{paper}"), f"replicate_{paper}")
-        given = {name: options[name] for name in options["declared"] if options[name] is not None}
+        given = {
+            name: one for name, one in commands.keywords_of(options).items() if one is not None
+        }
         folder.mkdir(parents=True, exist_ok=True)
         with progress_bar() as progress:
             report = replicate(progress=progress, **given)

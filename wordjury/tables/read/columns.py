@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from wordjury.codes import occurrence
 from wordjury.errors import InputError
 from wordjury.fields import Field
 from wordjury.tables.read import names, values
@@ -67,7 +67,7 @@ class Headed:
         """Whether it runs 1, 2, 3 for each word of another column."""
         if self.cells.text(0) != "1":
             return False
-        places = pd.Series(groups.cells.codes).groupby(groups.cells.codes).cumcount() + 1
+        places = occurrence(groups.cells.codes) + 1
         return self.cells.tolist() == places.astype(str).tolist()
 
     def could_hold(self, wanted: Field) -> bool:

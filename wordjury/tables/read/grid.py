@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from wordjury.errors import InputError
 from wordjury.tables import limits
 from wordjury.tables.escaping import unescape
+from wordjury.tables.texts import rewritten
 
 HEAD_ROWS = 200
 SPACES = " \t\n\r\v\f\x85\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
@@ -60,6 +61,10 @@ class Column:
         whole = pa.chunked_array([pa.array(cells, pa.large_string())])
         return cls.from_arrow(whole.dictionary_encode())
 
+    def with_texts(self, texts: Iterable[str]) -> "Column":
+        """The same rows, with a new text in place of each of its own."""
+        return Column(pa.array(texts, pa.large_string()), self.codes)
+
     def tolist(self) -> list[str]:
         return self.texts.take(self.codes).to_pylist()
 
@@ -90,12 +95,8 @@ class Column:
         """Without stray spaces, and with accents composed."""
         texts = pc.utf8_trim(self.texts, SPACES)
         accented = pc.invert(pc.string_is_ascii(texts))
-        if accented.true_count:
-            whole = [
-                unicodedata.normalize("NFC", one) for one in texts.filter(accented).to_pylist()
-            ]
-            texts = pc.replace_with_mask(texts, accented, pa.array(whole, texts.type))
-        return Column(texts, self.codes)
+        composed = rewritten(texts, accented, partial(unicodedata.normalize, "NFC"))
+        return Column(composed, self.codes)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from wordjury.errors import InputError
-from wordjury.fields import Layout
+from wordjury.fields import Kinds, Layout
 from wordjury.tables.read import names
 from wordjury.tables.read.grid import Row, line_list, quoted
 from wordjury.tables.read.values import is_missing, was_number
@@ -24,12 +24,12 @@ class Start:
     notes: tuple[str, ...] = ()
 
 
-def find_start(head: list[Row], layouts: tuple[Layout, ...], header: Row | None = None) -> Start:
+def find_start(head: list[Row], kinds: Kinds, header: Row | None = None) -> Start:
     """`header` is the row that is already known to name the columns."""
     rows = [row for row in head if not row.is_comment]
     if not rows:
         raise InputError("the table is empty")
-    if header := header or named_header(head, layouts):
+    if header := header or named_header(head, kinds):
         return _below(header, head)
     first = _count_titles(rows)
     titles = [row.line for row in rows[:first]]
@@ -46,11 +46,11 @@ def without_header(head: list[Row]) -> Start:
     return Start(None, rows[0].line, max(row.width for row in rows))
 
 
-def named_header(head: list[Row], layouts: tuple[Layout, ...]) -> Row | None:
+def named_header(head: list[Row], kinds: Kinds) -> Row | None:
     """The row that names all of a layout's columns, unless it is only a row of such words."""
     for place, row in enumerate(head[:_SEARCHED_ROWS]):
         keys = set(map(names.key, row.cells))
-        for layout in layouts:
+        for layout in kinds:
             named = all(keys.intersection(names.keys(field)) for field in layout.required)
             if named and _stands_above_items(head, place, layout):
                 return row

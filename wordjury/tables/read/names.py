@@ -18,6 +18,7 @@ _ABOUT_ITEM = re.compile(
     r"(pos|english|split|set|fold|group|deck|relation|type|source|origin|comments?|notes?|meta"
     r"|role|expected|language|lang|date|timestamp|truth|verdict|conc|round)\d*"
 )
+_LIKELY_ITEMS = {"best", "worst", "most", "least", *"abcd"}
 
 
 def key(header: str) -> str:
@@ -51,8 +52,7 @@ def is_about_item(header: str) -> bool:
 
 
 def is_person(header: str) -> bool:
-    fields = (field for layout in layouts.all_layouts().values() for field in layout.required)
-    return any(field.person and key(header) in keys(field) for field in fields)
+    return any(field.person and key(header) in keys(field) for field in _required())
 
 
 def is_mean(header: str) -> bool:
@@ -65,16 +65,12 @@ def stem(header: str) -> str | None:
     return numbered[1] + numbered[2] if numbered else None
 
 
-_LIKELY_ITEMS = {"best", "worst", "most", "least", *"abcd"}
-
-
 @cache
 def known() -> frozenset[str]:
     """Every header of a column that some layout needs, but for those as likely to be items."""
-    return frozenset(
-        name
-        for layout in layouts.all_layouts().values()
-        for field in layout.required
-        for name in keys(field)
-        if name not in _LIKELY_ITEMS
-    )
+    return frozenset(name for field in _required() for name in keys(field)) - _LIKELY_ITEMS
+
+
+@cache
+def _required() -> list[Field]:
+    return [field for layout in layouts.all_layouts().values() for field in layout.required]

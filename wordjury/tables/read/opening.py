@@ -3,6 +3,8 @@
 import io
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,7 +14,7 @@ import pandas as pd
 
 from wordjury.charsets import decode, encoding_of, legacy_notes
 from wordjury.errors import InputError
-from wordjury.fields import Layout
+from wordjury.fields import Kinds
 from wordjury.reading import Reading
 from wordjury.tables import limits
 from wordjury.tables.read import records, workbook
@@ -49,31 +51,37 @@ def placed(error: InputError, source: Source) -> InputError:
     return error
 
 
+@contextmanager
+def naming(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise placed(error, source) from error.__cause__
+
+
 def shown(source: Source) -> str | None:
     if isinstance(source, pd.DataFrame):
         return None
     return source.name if isinstance(source, Upload) else os.fspath(source)
 
 
-def open_sheet(
-    source: Source, layouts: tuple[Layout, ...], reading: Reading
-) -> tuple[Sheet, list[str]]:
+def open_sheet(source: Source, kinds: Kinds, reading: Reading) -> tuple[Sheet, list[str]]:
     """The rows, and notes on how they were got."""
     if isinstance(source, pd.DataFrame):
         return _from_frame(source), []
-    data = _load(source, items=all(layout.any_table for layout in layouts))
+    data = _load(source, items=all(layout.any_table for layout in kinds))
     if data.startswith(ZIP):
-        return _from_workbook(data, layouts)
+        return _from_workbook(data, kinds)
     data, notes = _to_utf8(data, reading.get("language"), reading.get("encoding"))
     if records.is_json(data):
         return records.read_records(data), notes
-    if not are_lists(layouts):
+    if not are_lists(kinds):
         data = dashes_to_tabs(data)
-    return Delimited(data, find_separator(data, one_column=are_lists(layouts))), notes
+    return Delimited(data, find_separator(data, one_column=are_lists(kinds))), notes
 
 
-def are_lists(layouts: tuple[Layout, ...]) -> bool:
-    return any(len(layout.required) == 1 for layout in layouts)
+def are_lists(kinds: Kinds) -> bool:
+    return any(len(layout.required) == 1 for layout in kinds)
 
 
 def _from_frame(frame: pd.DataFrame) -> Sheet:
@@ -87,11 +95,11 @@ def _from_frame(frame: pd.DataFrame) -> Sheet:
     return sheet
 
 
-def _from_workbook(data: bytes, layouts: tuple[Layout, ...]) -> tuple[Sheet, list[str]]:
+def _from_workbook(data: bytes, kinds: Kinds) -> tuple[Sheet, list[str]]:
     sheets = [sheet for sheet in workbook.read_sheets(data) if sheet.head]
     if len(sheets) < 2:
         return next(iter(sheets), Sheet()), []
-    named = (sheet for sheet in sheets if named_header(sheet.head, layouts))
+    named = (sheet for sheet in sheets if named_header(sheet.head, kinds))
     sheet = next(named, None) or max(sheets, key=lambda sheet: len(sheet.listed))
     return sheet, [f"of the workbook's {len(sheets)} sheets, only {quoted(sheet.name)} was read"]
 

@@ -7,7 +7,7 @@ from typing import Unpack
 import pandas as pd
 
 from wordjury.errors import InputError
-from wordjury.fields import Layout
+from wordjury.fields import Kinds, Layout
 from wordjury.reading import RATER, Reading
 from wordjury.tables.known import KNOWN, PLAIN, Known, recognise
 from wordjury.tables.read import names
@@ -15,14 +15,21 @@ from wordjury.tables.read.asking import Answer, Preview, Question, ShownColumn
 from wordjury.tables.read.columns import Cells
 from wordjury.tables.read.grid import Row, Sheet, clean, listed
 from wordjury.tables.read.header import Start, find_start, without_header
-from wordjury.tables.read.opening import Source, Upload, are_lists, open_sheet, placed, shown
+from wordjury.tables.read.opening import (
+    Source,
+    Upload,
+    are_lists,
+    naming,
+    open_sheet,
+    placed,
+    shown,
+)
 from wordjury.tables.read.plan import Plan
 from wordjury.tables.read.roles import assign
 from wordjury.tables.read.shaping import shape
 
 __all__ = ["Source", "Table", "Upload", "placed", "preview_table", "read_table"]
 
-Kinds = tuple[Layout, ...]
 _PREVIEW_ROWS = 8
 
 
@@ -47,25 +54,21 @@ def read_table(source: Source, kind: Layout | Kinds, **reading: Unpack[Reading])
 
     Where its meaning is open, this raises a `Question`, whose answers are keywords to add.
     """
-    try:
+    with naming(source):
         plan, preview = _understand(source, kind, reading)
         if preview.question:
             raise preview.question
         given = reading.get("missing") or ()
         codes = [given] if isinstance(given, str | int | float) else given
         frame, ratings = shape(plan, [*plan.known.missing, *map(str, codes)])
-    except InputError as error:
-        raise placed(error, source) from error.__cause__
     name, notes = Path(shown(source) or "table").name, (*plan.cells.notes, *plan.notes)
     return Table(frame, plan.layout, name, notes, ratings, plan.cells.has_header, preview)
 
 
 def preview_table(source: Source, kind: Layout | Kinds, **reading: Unpack[Reading]) -> Preview:
     """The first rows with each column's role, and the question that reading would raise, if any."""
-    try:
+    with naming(source):
         return _understand(source, kind, reading)[1]
-    except InputError as error:
-        raise placed(error, source) from error.__cause__
 
 
 def _understand(source: Source, kind: Layout | Kinds, reading: Reading) -> tuple[Plan, Preview]:
@@ -131,10 +134,9 @@ def _allowed_by(known: Known, kinds: Kinds, reading: Reading) -> Kinds:
         return same
     wanted = kinds[0].name if len(kinds) == 1 else "what is needed here"
     cause = f"this table holds {known.kind.name}, not {wanted}"
-    if known.otherwise and known.otherwise[2] in kinds:
-        field, header, other = known.otherwise
-        answer = Answer.columns({field: header})
-        raise Question(f"{cause}. To read it as {other.name}, give {answer.option}", [answer])
+    if (other := known.otherwise) and other.kind in kinds:
+        answer = Answer.columns(other.columns)
+        raise Question(f"{cause}. To read it as {other.kind.name}, give {answer.option}", [answer])
     raise InputError(cause)
 
 

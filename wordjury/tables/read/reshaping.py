@@ -3,34 +3,24 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordjury.errors import InputError
-from wordjury.fields import Layout
+from wordjury.fields import Kinds
 from wordjury.reading import Reading
-from wordjury.tables import layouts, limits
+from wordjury.tables import limits
 from wordjury.tables.read import names, values
 from wordjury.tables.read.columns import Cells, Headed
-from wordjury.tables.read.grid import Column, Grid, Row, listed, quoted
-from wordjury.tables.read.opening import Source, open_sheet, placed
+from wordjury.tables.read.grid import Column, Grid, listed
+from wordjury.tables.read.uses import Use, read_uses
 from wordjury.words import tidy
 
-Kinds = tuple[Layout, ...]
 _PAIR = ("word1", "word2")
 _NUMBERED = re.compile(r"^(.+?)[-_. ]?([0-9]{1,4})$")
 _DASH = re.compile(" [-–—] ")
 _BETWEEN_WORDS = (_DASH, *map(re.compile, (r"\s*[,;:/|–—]\s*| vs\.? ", "_", "-")))
-_USE_COLUMNS = ("identifier", "lemma", "context", "indexes_target_token")
-
-
-class _Use(NamedTuple):
-    word: str
-    context: str
-    grouping: str
 
 
 def person_rows(cells: Cells, kinds: Kinds, reading: Reading) -> Cells:
@@ -129,7 +119,7 @@ def split_pairs(cells: Cells, kinds: Kinds, reading: Reading) -> Cells:
     single = np.array([not pair for pair in pairs])
     values.refuse(column.cells, cells.lines, single, "the pair {} is not two words")
     words = {
-        f"word{place}": Column(pa.array(texts, pa.large_string()), column.cells.codes)
+        f"word{place}": column.cells.with_texts(texts)
         for place, texts in enumerate(zip(*pairs, strict=True), 1)
     }
     return _extended(cells, words)
@@ -205,17 +195,17 @@ def with_uses(cells: Cells, kinds: Kinds, reading: Reading) -> Cells:
         cells.notes.append("the items are the uses' identifiers; --uses gives their sentences")
         identifiers = (cells.column(f"identifier{place}").cells for place in (1, 2))
         return _extended(cells, dict(zip(_PAIR, identifiers, strict=True)))
-    uses = _read_uses(source, reading)
+    uses = read_uses(source, reading)
     added = {}
     for place in (1, 2):
         column = cells.column(f"identifier{place}").cells
         identifiers = column.texts.to_pylist()
         unknown = np.array([one not in uses for one in identifiers])
         values.refuse(column, cells.lines, unknown, "the use {} is not in the file of uses")
-        for name in _Use._fields:
+        for name in Use._fields:
             texts = [getattr(uses[one], name) for one in identifiers]
             if name != "grouping" or any(texts):
-                added[f"{name}{place}"] = Column(pa.array(texts, pa.large_string()), column.codes)
+                added[f"{name}{place}"] = column.with_texts(texts)
     return _extended(cells, added)
 
 
@@ -232,39 +222,3 @@ def _extended(cells: Cells, added: dict[str, Column]) -> Cells:
     places = enumerate(added.items(), cells.columns[-1].place + 1)
     new = [Headed(place, name, name, column) for place, (name, column) in places]
     return replace(cells, columns=[*cells.columns, *new])
-
-
-def _read_uses(source: Source, reading: Reading) -> dict[str, _Use]:
-    """DURel's lemma and sentence by identifier. Places count characters, so nothing is trimmed."""
-    try:
-        sheet, _ = open_sheet(source, (layouts.RATINGS,), reading)
-        rows = (row for row in sheet.verbatim_rows() if row.filled)
-        places = _places(next(rows, Row(1, [])))
-        found = (Row(line, [_cell(cells, place) for place in places]) for line, cells in rows)
-        return {tidy(row.cells[0]): _use(row) for row in found}
-    except InputError as error:
-        raise placed(error, source) from None
-
-
-def _places(header: Row) -> list[int]:
-    keys = [names.key(cell) for cell in header.cells]
-    if not all(names.key(name) in keys for name in _USE_COLUMNS):
-        raise InputError(
-            f"a file of uses has the columns {', '.join(_USE_COLUMNS)}", line=header.line
-        )
-    wanted = map(names.key, (*_USE_COLUMNS, "grouping"))
-    return [keys.index(key) for key in wanted if key in keys]
-
-
-def _cell(cells: list[str], place: int) -> str:
-    return cells[place] if place < len(cells) else ""
-
-
-def _use(row: Row) -> _Use:
-    _, lemma, text, place = row.cells[:4]
-    span = re.fullmatch(r"\s*(\d{1,9}):(\d{1,9})\s*", place)
-    start, end = map(int, span.groups()) if span else (0, 0)
-    if not start < end <= len(text):
-        raise InputError(f"{quoted(place)} is no place in the context", line=row.line)
-    context = f"{text[:start]}**{text[start:end]}**{text[end:]}"
-    return _Use(tidy(lemma), tidy(context), tidy(_cell(row.cells, 4)))

@@ -5,7 +5,7 @@ its types allow one meaning, as two words and a number do. Anything else is a qu
 """
 
 from wordjury.errors import InputError
-from wordjury.fields import RATED_WORD, Field, Layout
+from wordjury.fields import RATED_WORD, Field, Kinds, Layout
 from wordjury.reading import Reading
 from wordjury.tables.known import PLAIN, Known
 from wordjury.tables.read import names, unnamed, wide
@@ -18,7 +18,7 @@ _INDEX_HEADERS = ("", "x", "index", "unnamed0")  # What pandas and R call their 
 
 
 def assign(
-    cells: Cells, kinds: tuple[Layout, ...], known: Known, reading: Reading
+    cells: Cells, kinds: Kinds, known: Known, reading: Reading
 ) -> tuple[Plan, Question | None]:
     """The kind whose columns are named best, and what must be asked before it can be read."""
     if len(kinds) > 1 and all(kind.family and kind.family == kinds[0].family for kind in kinds):
@@ -46,7 +46,7 @@ def assign(
 
 
 def _assign_variant(
-    cells: Cells, kinds: tuple[Layout, ...], known: Known, reading: Reading
+    cells: Cells, kinds: Kinds, known: Known, reading: Reading
 ) -> tuple[Plan, Question | None]:
     """The first variant whose words are named, or else the first that can be read."""
     possible = _possible(kinds, reading)
@@ -87,7 +87,7 @@ def _holds_words(column: Headed) -> bool:
     return not (column.is_numeric or column.is_tag or column.is_part_of_speech)
 
 
-def _possible(kinds: tuple[Layout, ...], reading: Reading) -> list[Layout]:
+def _possible(kinds: Kinds, reading: Reading) -> list[Layout]:
     """The kinds that have all that the user named."""
     if reading.get("raters"):
         kinds = tuple(kind for kind in kinds if kind.spread and kind.spread.person)
@@ -212,8 +212,9 @@ def _complete(plan: Plan, reading: Reading, *, rivals: bool) -> None:
     """`rivals` says that the table could be of another kind, so no number may go unexplained."""
     if declined := [one.name for one in plan.missing if one.name in plan.declined]:
         raise plan.lacks(declined[0])
+    summary = plan.layout.spread.summary if plan.layout.spread else ""
     for name, columns in plan.doubts.items():
-        if name in (one.name for one in plan.missing) or name == _summary(plan):
+        if name in (summary, *(one.name for one in plan.missing)):
             raise plan.ambiguous(name, columns)
     spread = plan.layout.spread if _may_be_wide(plan, reading) else None
     if spread and spread.person and not reading.get("raters"):
@@ -235,11 +236,7 @@ def _complete(plan: Plan, reading: Reading, *, rivals: bool) -> None:
         plan.notes.append(f"read the column {', '.join(read)}")
 
 
-def _summary(plan: Plan) -> str:
-    return plan.layout.spread.summary if plan.layout.spread else ""
-
-
-def _which_kind(cells: Cells, kinds: tuple[Layout, ...]) -> Question | None:
+def _which_kind(cells: Cells, kinds: Kinds) -> Question | None:
     """The kinds that would make sense of every column, if the user asked for them."""
     answers = []
     for kind in [kind for kind in kinds if kind.offered]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from wordjury.errors import InputError
 from wordjury.fields import Field
 from wordjury.tables.read.grid import Column, line_list, quoted
+from wordjury.tables.texts import rewritten
 from wordjury.words import fold, tidy
 
 _NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$"
@@ -74,8 +75,8 @@ def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[
         if not field.lenient:
             raise
     if field.kind == "vote":
-        votes = [vote or "" for vote in _looked_up(column, lines, field.name, _VOTES)]
-        column = Column(pa.array(votes, pa.large_string()), column.codes)
+        votes = _looked_up(column, lines, field.name, _VOTES)
+        column = column.with_texts(vote or "" for vote in votes)
     elif field.kind == "word":
         column = _words(column, lines, field.name)
     return text(column), column.blank
@@ -98,8 +99,8 @@ def numbers(column: Column, lines: NDArray, name: str) -> NDArray[np.float64]:
 def without(column: Column, codes: Sequence[str]) -> Column:
     """The column with these codes made empty. The code 0 is also 0.0."""
     unwanted = set(map(_code, codes))
-    texts = ["" if _code(one) in unwanted else one for one in column.texts.to_pylist()]
-    return Column(pa.array(texts, column.texts.type), column.codes)
+    texts = column.texts.to_pylist()
+    return column.with_texts("" if _code(one) in unwanted else one for one in texts)
 
 
 def _code(text: str) -> str | float:
@@ -116,19 +117,14 @@ def _check_serial_dates(found: NDArray[np.float64], lines: NDArray, name: str) -
 
 
 def _written_otherwise(column: Column, lines: NDArray, name: str) -> NDArray[np.float64]:
-    texts = column.texts
-    odd = pc.invert(pc.match_substring_regex(texts, _NUMBER))
-    if odd.true_count:
-        others = texts.filter(odd).to_pylist()
-        plain = ["nan" if is_missing(one) else _plain(one) for one in others]
-        texts = pc.replace_with_mask(texts, odd, pa.array(plain, texts.type))
-        wrong = ~np.asarray(pc.match_substring_regex(texts, f"{_NUMBER}|^nan$"))
-        if wrong.any():
-            first = column.text(int(column.where(wrong).argmax()))
-            cause = f"the {name} {{}} is not a number"
-            if _DATE.match(first):
-                cause += "; a spreadsheet has probably turned it into a date"
-            refuse(column, lines, wrong, cause)
+    odd = pc.invert(pc.match_substring_regex(column.texts, _NUMBER))
+    texts = rewritten(column.texts, odd, lambda one: "nan" if is_missing(one) else _plain(one))
+    wrong = ~np.asarray(pc.match_substring_regex(texts, f"{_NUMBER}|^nan$"))
+    if wrong.any():
+        cause = f"the {name} {{}} is not a number"
+        if _DATE.match(column.text(int(column.where(wrong).argmax()))):
+            cause += "; a spreadsheet has probably turned it into a date"
+        refuse(column, lines, wrong, cause)
     _check_thousands(Column(texts, column.codes), lines, name)
     return pc.replace_substring(texts, ",", ".").cast(pa.float64()).to_numpy()
 
@@ -167,8 +163,7 @@ def _words(column: Column, lines: NDArray, name: str) -> Column:
     swallowed = np.asarray(pc.match_substring_regex(column.texts, r"[,;\t].*\n"))
     cause = f"the {name} {{}} runs over several lines; look for a stray quotation mark"
     refuse(column, lines, swallowed, cause)
-    tidied = pa.array(map(tidy, column.texts.filter(spaced).to_pylist()), column.texts.type)
-    return Column(pc.replace_with_mask(column.texts, spaced, tidied), column.codes)
+    return Column(rewritten(column.texts, spaced, tidy), column.codes)
 
 
 def refuse(column: Column, lines: NDArray, wrong_texts: NDArray, cause: str) -> None:

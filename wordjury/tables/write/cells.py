@@ -36,18 +36,6 @@ def distinct_texts(column: pd.Series) -> tuple[pa.Array, pa.Array, pa.DataType]:
     return texts.fill_null(""), encoded.indices, found.type
 
 
-def joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
-    """Row by row. A plain string is the same in each."""
-    kind = pa.large_string()
-    texts = [pa.scalar(one, kind) if isinstance(one, str) else one.cast(kind) for one in parts]
-    return pc.binary_join_element_wise(*texts, pa.scalar(between, kind))
-
-
-def end_to_end(lines: pa.Array) -> bytes:
-    """The bytes of what `joined` gave, which lie side by side already."""
-    return lines.buffers()[2][: pc.sum(pc.binary_length(lines), min_count=0).as_py()].to_pybytes()
-
-
 def plain_text(value: Any) -> str:
     if isinstance(value, list | tuple | dict):
         value = json.dumps(value, ensure_ascii=False, default=str)

@@ -18,14 +18,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordjury.errors import InputError
-from wordjury.tables.write.cells import (
-    Frames,
-    blocks,
-    distinct_texts,
-    end_to_end,
-    joined,
-    plain_text,
-)
+from wordjury.tables.texts import end_to_end, joined, rewritten
+from wordjury.tables.write.cells import Frames, blocks, distinct_texts, plain_text
 
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
@@ -123,9 +117,7 @@ def _numbers(texts: pa.Array) -> pa.Array:
 
 def _texts(texts: pa.Array) -> pa.Array:
     special = pc.match_substring_regex(texts, f"[&<>{_UNWRITABLE}]|_x")
-    if special.true_count:
-        escaped = map(_escaped, texts.filter(special).to_pylist())
-        texts = pc.replace_with_mask(texts, special, pa.array(escaped, texts.type))
+    texts = rewritten(texts, special, _escaped)
     spaced = pc.not_equal(texts, pc.utf8_trim_whitespace(texts))
     opening = pc.if_else(spaced, '<t xml:space="preserve">', "<t>")
     return joined('" t="inlineStr"><is>', opening, texts, "</t></is></c>")

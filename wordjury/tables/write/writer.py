@@ -14,14 +14,8 @@ import pyarrow.compute as pc
 
 from wordjury.errors import InputError
 from wordjury.tables.escaping import escape
-from wordjury.tables.write.cells import (
-    Frames,
-    blocks,
-    distinct_texts,
-    end_to_end,
-    joined,
-    plain_text,
-)
+from wordjury.tables.texts import end_to_end, joined
+from wordjury.tables.write.cells import Frames, blocks, distinct_texts, plain_text
 from wordjury.tables.write.latex import latex_table
 from wordjury.tables.write.spreadsheet import xlsx_bytes
 
@@ -46,8 +40,7 @@ def write_table(frames: Frames, path: str | os.PathLike[str]) -> None:
         if ending == ".xlsx":
             file.write(xlsx_bytes(frames))
         elif ending == ".tex":
-            table = frames if isinstance(frames, pd.DataFrame) else pd.concat(frames)
-            file.write(latex_table(table).encode())
+            file.write(latex_table(pd.concat(blocks(frames))).encode())
         else:
             separator = "\t" if ending in (".tsv", ".tab") else ","
             file.writelines(csv_chunks(frames, separator=separator))
