@@ -7,7 +7,7 @@ The words are the starter model's, so that it can be scored on what is frozen fr
 """
 
 from contextlib import contextmanager
-from itertools import chain, repeat
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from survey.design import studies
 from survey.kinds import get_kind
+from survey.kinds.bestworst.composing import MOST_ITEMS
 from survey.models import Participant, Role, Share, Tally, Trial
 from survey.participation import counting, sql
 from survey.participation.terms import lock
@@ -42,12 +43,13 @@ SIZES = {
 }
 CARELESS = 0.05
 _CANDIDATES = 40  # of a stimulus
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 500
 
 
 def item_list(kind, times=1):
     declared = get_kind(kind)
     count = max(round(SIZES[declared.family].items * times), 8)
+    count = min(count, MOST_ITEMS) if declared.composes else count
     vocabulary = [word for word in load_model(STARTER).words[200:] if word.isalpha()]
     words = np.array(list(dict.fromkeys(word.lower() for word in vocabulary)), dtype=object)
     places = np.arange(count)
@@ -83,7 +85,7 @@ def fill(study):
         with _indexed_afterwards("survey_trial"):
             _insert_trials(study, shares, first, hits)
         same = {"revision": 0, "away_ms": 0, "late": False}
-        same["answered_at"] = sql.moment(timezone.now())
+        same["answered_at"] = str(sql.moment(timezone.now()))
         _insert(kind.answer_model._meta.db_table, columns, same)
         _set_figures(study, items, hits)
     if connection.vendor == "postgresql":
@@ -163,10 +165,22 @@ def _people(study, sizes):
 
 def _insert(table, columns, same):
     """`columns` holds arrays, and `same` what every row has."""
-    for start in range(0, len(next(iter(columns.values()))), _ROWS_AT_ONCE):
-        values = [column[start : start + _ROWS_AT_ONCE].tolist() for column in columns.values()]
-        rows = zip(*chain(values, map(repeat, same.values())), strict=False)
-        sql.insert(table, [*columns, *same], list(rows))
+    row = ", ".join(["%s"] * len(columns) + [repr(value) for value in same.values()])
+    names = ", ".join(f'"{name}"' for name in [*columns, *same])
+    size = len(next(iter(columns.values())))
+    whole = size - size % _ROWS_AT_ONCE
+
+    def values(start):
+        part = [column[start : start + _ROWS_AT_ONCE].tolist() for column in columns.values()]
+        return [*chain.from_iterable(zip(*part, strict=True))]
+
+    def statement(rows):
+        return f"INSERT INTO {table} ({names}) VALUES {', '.join([f'({row})'] * rows)}"
+
+    with connection.cursor() as cursor:
+        cursor.executemany(statement(_ROWS_AT_ONCE), map(values, range(0, whole, _ROWS_AT_ONCE)))
+        if size > whole:
+            cursor.execute(statement(size - whole), values(whole))
 
 
 @contextmanager

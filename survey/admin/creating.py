@@ -1,7 +1,7 @@
 """A new study from a preset or a copy, with its items and its cost shown before it is saved."""
 
 from copy import deepcopy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import messages
@@ -16,6 +16,9 @@ from survey.models import Question, Study
 from survey.models.wording import copy_wording
 from wordjury.errors import InputError
 from wordjury_base.admin_tools import visible_or_404
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class DesignForm(forms.ModelForm):
@@ -87,6 +90,14 @@ class _Start:
             options=kind.read_options(preset.options),
         )
 
+    def create(self, table: "DataFrame", user: Any, origin: str, *, checks: bool) -> Study:
+        kind, settings = self.study.kind, editing.settings_of(self.study)
+        origin = origin or self.label
+        made = editing.create(kind, table, user, origin, self.questions, checks=checks, **settings)
+        if self.original:
+            copy_wording(self.original, made)
+        return made
+
 
 def _copyable() -> Any:
     return Study.objects.exclude(state=Study.State.DELETING)
@@ -119,23 +130,13 @@ def new_study(request: HttpRequest) -> HttpResponse:
         table = item_editing.with_translated_checks(study, form.frame, begun_in)
         checks = design.cleaned_data["checks"]
         try:
-            asked = item_editing.with_ready_made_checks(study, table) if checks else table
-            shown = items.preview(study, form, asked)
             if form.shown and "save" in request.POST:
-                made = editing.create(
-                    study.kind,
-                    table,
-                    request.user,
-                    form.origin or start.label,
-                    start.questions,
-                    checks=checks,
-                    **editing.settings_of(study),
-                )
-                if start.original:
-                    copy_wording(start.original, made)
+                made = start.create(table, request.user, form.origin, checks=checks)
                 form.release()
                 messages.success(request, "Created the study. Nobody can join until you open it.")
                 return frame.back("change", made.pk)
+            asked = item_editing.with_ready_made_checks(study, table) if checks else table
+            shown = items.preview(study, form, asked)
         except InputError as error:
             form.add_error(None, frame.sentence(error))
     context = {"design": design, "form": form, "preview": shown, "start": start, "study": study}

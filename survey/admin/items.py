@@ -142,12 +142,12 @@ def replace(request: HttpRequest, study: Study) -> HttpResponse:
     shown = {}
     if form.is_valid():
         try:
-            shown = preview(study, form, form.frame)
             if form.shown and "save" in request.POST:
                 item_editing.replace_items(study, form.frame, request.user, origin=form.origin)
                 form.release()
                 messages.success(request, "Replaced the items.")
                 return frame.back("items", study.pk)
+            shown = preview(study, form, form.frame)
         except InputError as error:
             form.add_error(None, frame.sentence(error))
     return frame.study_page(request, study, "replace_items", "items", form=form, preview=shown)

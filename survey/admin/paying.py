@@ -36,7 +36,7 @@ class AmountsForm(forms.Form):
 def pay_page(request: HttpRequest, study: Study) -> HttpResponse:
     """The ids identify people, so they are shown only on request, and the history notes it."""
     form = AmountsForm(label_suffix="", **frame.posted(request))
-    groups, lists = paying.groups(study), {}
+    groups, lists = paying.groups(study, to_pay=form.is_valid()), {}
     screened = [
         p for p in paying.from_prolific(study) if p.status == Participant.Status.SCREENED_OUT
     ]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_ITEMS = 200_000
 LONGEST_CONTEXT = 2000
+_ROLES = set(Role.values)
 _MARKED = re.compile(r"\*\*[^*]+\*\*")
 
 
@@ -38,7 +39,7 @@ def read_rows(kind: Kind, frame: "DataFrame", notes: list[str] | None = None) ->
     notes = [] if notes is None else notes
     items: dict[str, Item] = {}
     in_any_case: dict[tuple[str, ...], Item] = {}
-    rows = frame.astype(object).where(frame.notna(), "").to_dict("records")
+    rows = _records(frame.astype(object).where(frame.notna(), ""))
     for line, row in zip(frame.index, rows, strict=True):
         try:
             item = _item(kind, row)
@@ -80,8 +81,13 @@ def content_of(shape: Shape, words: Words) -> Content:
 
 
 def contents(shape: Shape, frame: "DataFrame") -> list[Content]:
-    rows: list[Any] = frame[shape.columns(frame)].fillna("").astype(str).to_dict("records")
-    return rows
+    return _records(frame[shape.columns(frame)].fillna("").astype(str))
+
+
+def _records(frame: "DataFrame") -> list[dict[Any, Any]]:
+    """As `to_dict("records")`, which takes several times as long."""
+    names = list(frame.columns)
+    return [dict(zip(names, row, strict=True)) for row in frame.to_numpy(object).tolist()]
 
 
 def item_keys(shape: Shape, frame: "DataFrame") -> list[str]:
@@ -107,7 +113,7 @@ def _item(kind: Kind, row: dict[Any, Any]) -> Item:
         raise InputError("each item needs a context with its word marked, as in: the **bank** shut")
     expected = tidy(str(row.pop("expected", "")))
     role = fold(str(row.pop("role", ""))) or (Role.CHECK if expected else Role.REAL)
-    if role not in Role.values:
+    if role not in _ROLES:
         raise InputError(f"the role must be real, anchor, check or practice, not “{role}”")
     if role == Role.CHECK and not expected:
         raise InputError("an attention check needs its answer, in the column expected")

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 __all__ = ["Estimate", "estimate", "items_frame", "listed_items", "read_items"]
 
 _AT_ONCE = 2000
-_PEOPLE_AT_ONCE = 10
 _VERBS = {"open": "Opened", "paused": "Paused", "closed": "Closed"}
 
 
@@ -165,7 +164,8 @@ def _delete_some(study: Study) -> bool:
         lock(study.pk)
     except LookupError:  # Somebody else finished it.
         return False
-    if people := list(study.participants.all()[:_PEOPLE_AT_ONCE]):
+    first = study.participants.order_by("pk")[: counting.PEOPLE_AT_ONCE]
+    if people := next(counting.in_batches(first), None):
         erasure.delete_with_study(study, people)
         return True
     study.follow_ups.update(deleted_source=study.pk)

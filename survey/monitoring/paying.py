@@ -28,8 +28,12 @@ def from_prolific(study: Study) -> list[Participant]:
     return [person for person in people if recruitment.is_prolific_id(person.recruiter_id)]
 
 
-def groups(study: Study) -> Groups:
-    flagging.catch_up(study)
+def groups(study: Study, *, to_pay: bool = True) -> Groups:
+    """Nobody is paid before the flags are up to date. A mere count need not wait for them."""
+    if to_pay:
+        flagging.catch_up(study)
+    else:
+        flagging.keep_fresh(study)
     found = Groups([], [], [], [], [])
     for person in from_prolific(study):
         if person.status == Participant.Status.FINISHED:

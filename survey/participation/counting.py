@@ -13,6 +13,8 @@ from survey.participation import sql
 from survey.participation.terms import Terms, lock
 
 _IDS_AT_ONCE = 500
+# A transaction changes so many, which keeps participants waiting for a tenth of a second or two.
+ANSWERS_AT_ONCE, PEOPLE_AT_ONCE = 10_000, 200
 _FIRST_FIT = 200
 _NO_ANSWER = {Standing.UNFINISHED.value, Standing.VOID.value}  # whoever else comes or goes
 
@@ -65,6 +67,19 @@ def in_parts(ids: Iterable[int]) -> Iterator[list[int]]:
     ordered = sorted(ids)
     for start in range(0, len(ordered), _IDS_AT_ONCE):
         yield ordered[start : start + _IDS_AT_ONCE]
+
+
+def in_batches(people: Iterable[Participant]) -> Iterator[list[Participant]]:
+    """Few enough at a time for one transaction."""
+    batch, answers = [], 0
+    for person in people:
+        batch.append(person)
+        answers += person.answered
+        if answers >= ANSWERS_AT_ONCE or len(batch) == PEOPLE_AT_ONCE:
+            yield batch
+            batch, answers = [], 0
+    if batch:
+        yield batch
 
 
 def read_counts(items: Iterable[int]) -> dict[int, Count]:

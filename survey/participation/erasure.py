@@ -51,11 +51,11 @@ def erase(participant: Participant, user: Any = None) -> None:
     except (LookupError, Participant.DoesNotExist):
         _erase_former(participant.withdrawal)  # Their study may have been deleted while we waited.
         return
+    exclusion.forget_reasons(study, [participant])
     _delete(terms, participant)
     if participant.preview:
         return
     traces.leave(study, [participant])
-    exclusion.forget_reasons(participant)
     Tally.objects.filter(study=study).update(withdrawn=F("withdrawn") + 1)
     history.record(user, study, "Erased a participant." if user else "A participant withdrew.")
     participant_erased.send(Participant, study=study, pseudonym=participant.pseudonym)
@@ -91,8 +91,7 @@ def delete_with_study(study: Study, people: list[Participant]) -> None:
     """Keep only what lets them withdraw later, and what keeps them out of its follow-ups."""
     answered = [each for each in people if each.answered and not each.preview]
     traces.leave(study, answered)
-    for each in people:
-        exclusion.forget_reasons(each)
+    exclusion.forget_reasons(study, people)
     FormerParticipant.objects.bulk_create(
         FormerParticipant(withdrawal=each.withdrawal, study_id=study.pk, pseudonym=each.pseudonym)
         for each in answered
@@ -116,6 +115,8 @@ def _erase_former(stored: str) -> bool:
 
 def delete_trials(kind: Kind, people: list[Participant]) -> None:
     """Django's cascade would load every row first."""
-    for person in people:
-        kind.answer_model._default_manager.filter(trial__participant=person).delete()
-        sql.run("DELETE FROM survey_trial WHERE participant_id = %s", [person.pk])
+    for some in counting.in_parts(person.pk for person in people):
+        theirs = f"FROM survey_trial WHERE participant_id IN ({sql.marks(some)})"
+        answers = kind.answer_model._meta.db_table
+        sql.run(f"DELETE FROM {answers} WHERE trial_id IN (SELECT id {theirs})", some)
+        sql.run(f"DELETE {theirs}", some)

@@ -1,13 +1,13 @@
 """Leaving people out, and taking them back. Their answers are never touched."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from survey.models import Exclusion, Participant
-from survey.participation import leases
+from survey.models import Exclusion, Participant, Study
+from survey.participation import counting, leases
 from survey.participation.reseating import Queues, reseat
 from survey.participation.terms import Terms, lock
 from wordjury_base import history
@@ -17,9 +17,6 @@ _EVIDENCE = (
     "Answers reached the server sooner than a person can give them, or than their own times allow. "
     "None of them counts unless the person is kept."
 )
-# The study's participants wait while so many are moved: a tenth of a second or two.
-_ANSWERS_AT_ONCE = 10_000
-_PEOPLE_AT_ONCE = 200
 
 
 def exclude(
@@ -49,11 +46,13 @@ def _history_line(participant: Participant) -> str:
     return f"Excluded {participant}."
 
 
-def forget_reasons(participant: Participant) -> None:
+def forget_reasons(study: Study, people: list[Participant]) -> None:
     """Lines written by version 0.1.0 hold the reason."""
-    lines = history.changes(participant.study)
-    with_reason = lines.filter(message__startswith=f"Excluded {participant}: ")
-    with_reason.update(message=_history_line(participant))
+    lines = history.changes(study)
+    ever_excluded = Exclusion.objects.filter(participant__in=people).values("participant")
+    for person in study.participants.filter(pk__in=ever_excluded):
+        with_reason = lines.filter(message__startswith=f"Excluded {person}: ")
+        with_reason.update(message=_history_line(person))
 
 
 def undo_exclusion(participants: Iterable[Participant], *, user: Any = None) -> int:
@@ -105,7 +104,7 @@ def _move(
         return 0
     queues = Queues(people[0].study_id)
     queues.read_ahead([person.pk for person in people], returning=returning)
-    for some in _batches(people):
+    for some in counting.in_batches(people):
         with transaction.atomic():
             terms = lock(queues.study)
             if changed := [person.pk for person in change(some)]:
@@ -115,18 +114,6 @@ def _move(
                 reseat(terms, changed, queues)
         moved += len(changed)
     return moved
-
-
-def _batches(people: list[Participant]) -> Iterator[list[Participant]]:
-    batch, answers = [], 0
-    for person in people:
-        batch.append(person)
-        answers += person.answered
-        if answers >= _ANSWERS_AT_ONCE or len(batch) == _PEOPLE_AT_ONCE:
-            yield batch
-            batch, answers = [], 0
-    if batch:
-        yield batch
 
 
 def _set(people: list[Participant], **values: object) -> list[Participant]:

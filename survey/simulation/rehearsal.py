@@ -2,10 +2,13 @@
 
 from collections import deque
 from collections.abc import Generator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from survey.design.item_lists import listed_items
+from survey.entries import MAX_BATCH
 from survey.kinds import get_kind
 from survey.models import Invitation, Question, Study
 from survey.participation import joining, recording, recruitment, sessions
@@ -42,29 +45,40 @@ def rehearse(
         Visit(
             Persona(kind, study.options, manner, f"{seed} {place}", known, study.seed),
             {"consent": study.consent_version, "answers": _answers(questions, place)},
+            batch=MAX_BATCH,
         )
         for place, manner in enumerate(manners(participants, careless, seed))
     ]
     waiting = deque(visits)
-    present: deque[tuple[Generator[Call, Any, None], Any]] = deque()
+    present: dict[Generator[Call, Any, None], Any] = {}  # each with the reply to their last call
     while waiting or present:
-        if waiting and len(present) < at_once:
-            present.append((waiting.popleft().calls(), None))
-        calls, reply = present.popleft()
-        try:
-            present.append((calls, _serve(study, *calls.send(reply))))
-        except StopIteration:
-            progress("Simulating participants", 1 - (len(waiting) + len(present)) / participants)
+        while waiting and len(present) < at_once:
+            present[waiting.popleft().calls()] = None
+        asking = {}
+        for calls, reply in present.items():
+            with suppress(StopIteration):
+                asking[calls] = calls.send(reply)
+        present = dict(zip(asking, _serve(study, list(asking.values())), strict=True))
+        progress("Simulating participants", 1 - (len(waiting) + len(present)) / participants)
     joined = {visit.pseudonym: visit.persona.manner for visit in visits if visit.pseudonym}
     return Rehearsal(sum(visit.acknowledged for visit in visits), joined)
 
 
-def _serve(study: Study, name: str, body: dict[str, Any]) -> dict[str, Any]:
-    if name == "answers":
-        return {"results": recording.record(body["entries"])}
-    if name == "join":
-        return joining.join(study, joining.Visitor(params=_link(study, body["token"]), **body))
-    return (sessions.finish if name == "finish" else sessions.next_trials)(body["token"])
+def _serve(study: Study, calls: list[Call]) -> list[dict[str, Any]]:
+    """Answers are stored together, and so are new blocks, as on a busy server."""
+    sent = [entry for name, body in calls if name == "answers" for entry in body["entries"]]
+    asked = [(body["token"], None) for name, body in calls if name == "next"]
+    results = iter(recording.record(sent) if sent else ())
+    blocks = iter(sessions.next_trials_for_all(asked) if asked else ())
+
+    def reply(name: str, body: dict[str, Any]) -> dict[str, Any]:
+        if name == "answers":
+            return {"results": list(islice(results, len(body["entries"])))}
+        if name == "join":
+            return joining.join(study, joining.Visitor(params=_link(study, body["token"]), **body))
+        return next(blocks) if name == "next" else sessions.finish(body["token"])
+
+    return [reply(name, body) for name, body in calls]
 
 
 def _link(study: Study, token: str) -> dict[str, str]:

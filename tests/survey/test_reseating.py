@@ -43,7 +43,7 @@ def assert_as_recounted(study):
 @pytest.mark.parametrize("at_once", [1, 3, 200])
 @pytest.mark.parametrize("many_items", [0, 2])
 def test_any_people_may_leave_and_return(monkeypatch, at_once, many_items):
-    monkeypatch.setattr(exclusion, "_PEOPLE_AT_ONCE", at_once)
+    monkeypatch.setattr(counting, "PEOPLE_AT_ONCE", at_once)
     monkeypatch.setattr(reseating, "_MANY_ITEMS", many_items)
     study, drawn = crowded(), random.Random(at_once)
     before = [standing for standing, _ in figures(study)[1]]
@@ -60,10 +60,10 @@ def test_any_people_may_leave_and_return(monkeypatch, at_once, many_items):
 def test_the_study_may_change_between_two_batches(monkeypatch, meanwhile):
     study = crowded(people=10)
     first, *chosen = study.participants.order_by("pk")[:8]
-    batches = exclusion._batches
+    batches = counting.in_batches
 
     def interrupted(people):
-        monkeypatch.setattr(exclusion, "_batches", batches)
+        monkeypatch.setattr(counting, "in_batches", batches)
         yield people[:5]
         if meanwhile == "answers":
             assert Person(study).work().state == "finished"
@@ -80,7 +80,7 @@ def test_the_study_may_change_between_two_batches(monkeypatch, meanwhile):
         lambda: exclusion.exclude(chosen, "why"),
         lambda: exclusion.undo_exclusion(chosen),
     ):
-        monkeypatch.setattr(exclusion, "_batches", interrupted)
+        monkeypatch.setattr(counting, "in_batches", interrupted)
         assert move() == 7
         assert_as_recounted(study)
         meanwhile = "exclusion" if meanwhile == "answers" else meanwhile
@@ -95,7 +95,7 @@ def test_somebody_named_twice_or_from_a_stale_page_is_excluded_once():
 
 
 def test_the_panels_are_read_once_however_many_batches_there_are(monkeypatch):
-    monkeypatch.setattr(exclusion, "_PEOPLE_AT_ONCE", 1)
+    monkeypatch.setattr(counting, "PEOPLE_AT_ONCE", 1)
     people = list(crowded().participants.all()[:8])
     with CaptureQueriesContext(connection) as queries:
         exclusion.exclude(people, "careless")

@@ -181,7 +181,7 @@ class Command(commands.Command):
         if min(options["participants"], options["at_once"], options["batch"]) < 1:
             raise InputError("--participants, --at-once and --batch must be at least 1")
         if not all(0 <= options[name] <= 1 for name in ("careless", "dropouts")):
-            raise InputError("--careless and --dropouts are shares, from 0 to 1")
+            raise InputError("--careless and --dropouts are proportions, from 0 to 1")
         names = ("seed", "careless", "dropouts", "at_once", "batch", "patience")
         settings = {name: options[name] for name in names}
         settings["keys"] = lambda kind: presets.check_keys(kind) | self._keys(kind, options)
@@ -283,7 +283,8 @@ def _create_arguments(parser: ArgumentParser) -> None:
         is_switch = isinstance(field, forms.BooleanField)
         how: Any = {"action": BooleanOptionalAction} if is_switch else {"metavar": "VALUE"}
         label = field.label or name.replace("_", " ")
-        explained = f"{kind}: {label.lower()} (default {field.initial})".replace("%", "%%")
+        default = "" if field.initial in (None, "") else f" (default {field.initial})"
+        explained = f"{kind}: {label.lower()}{default}".replace("%", "%%")
         add(f"--{name.replace('_', '-')}", dest=f"setting_{name}", help=explained, **how)
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="such as seconds=15")
     add("--no-checks", dest="checks", action="store_false", help="no ready-made attention checks")
@@ -342,8 +343,8 @@ def _simulate_arguments(parser: ArgumentParser) -> None:
     add("--participants", type=int, required=True)
     add("--at-once", type=int, default=50, help="how many work at the same time (default 50)")
     add("--batch", type=int, default=20, help="answers a request (default 20)")
-    add("--careless", type=float, default=0.0, help="the share who answer carelessly")
-    add("--dropouts", type=float, default=0.0, help="the share who leave midway")
+    add("--careless", type=float, default=0.0, help="the proportion who answer carelessly")
+    add("--dropouts", type=float, default=0.0, help="the proportion who leave midway")
     add("--key", help="the study's items, so that careful people pass your own checks too")
     add("--patience", type=float, default=120, help="seconds to retry a silent server")
     add("--seed", type=int, default=0)
