@@ -34,7 +34,7 @@ def timed(work, *arguments, **options):
 
 
 def show(name, seconds, more=""):
-    print(f"{name:<60}{seconds:>9.3f} s  {more}", flush=True)
+    print(f"{name:<60}{seconds:>9.4f} s  {more}", flush=True)
 
 
 class Walk:
@@ -162,30 +162,40 @@ def studies(folder, kinds, times):
         Walk(filled(user, kind, times, kind), folder).all_the_way()
 
 
-def suggestions(times):
-    """Junk words that are all alike, a third of them typed twice, are the hardest case."""
+def suggestions(times, twice):
+    """Junk words that are all alike. Those typed `twice` are targets, which is the hardest case."""
     from wordjury.tasks.recall.pool import pool_recall
     from wordjury.tasks.recall.suggestions import suggest_merges
 
     draw, count = random.Random(0), round(10_000 * times)
     words = ["junk" + "".join(draw.choices("qwertyuiop", k=6)) for _ in range(count)]
-    words += words[::3]
+    words += words[: round(twice * count)]
     people = [f"p{number // 20}" for number in range(len(words))]
     frame = pd.DataFrame({"participant": people, "stimulus": "big", "response": words})
     candidates = pool_recall(frame, language="en").candidates
+    suggest_merges(candidates.head(2000), language="en")  # Loads the word lists.
     work = threading.Thread(target=suggest_merges, args=[candidates], kwargs={"language": "en"})
     start, waits = time.perf_counter(), [0.0]
     work.start()
     while work.is_alive():
         waits.append(timed(time.sleep, 0.001)[1])
     waited = f"another thread waited {max(waits) * 1000:.0f} ms at most"
-    show(f"merge suggestions for {count:,} junk words", time.perf_counter() - start, waited)
+    name = f"suggestions for {count:,} junk words, {twice:.0%} of them given twice"
+    show(name, time.perf_counter() - start, waited)
+
+
+def quickest(work):
+    """Its answer, and its least time in five runs, or in one if that takes over a second."""
+    found, seconds = timed(work)
+    if seconds < 1:
+        seconds = min(timed(work)[1] for _ in range(5))
+    return found, seconds
 
 
 def beside(name, ours, peer, theirs, tolerance=1e-6):
-    (found, seconds), (expected, peers) = timed(ours), timed(theirs)
+    (found, seconds), (expected, peers) = quickest(ours), quickest(theirs)
     np.testing.assert_allclose(found, expected, atol=tolerance, err_msg=name)
-    show(name, seconds, f"{peer} {peers:.3f} s: {peers / seconds:.1f} times")
+    show(name, seconds, f"{peer} {peers:.4f} s: {peers / seconds:.1f} times")
 
 
 def agreement(times):
@@ -217,12 +227,15 @@ def agreement(times):
 
 
 def choices(times):
-    """choix has no model of the worst, so both fit the best choices, under the same prior."""
+    """choix has no model of the worst, so both fit the best choices, under the same prior.
+
+    It would take minutes for more than 200 items.
+    """
     import choix
 
     from wordjury.tasks.bestworst.choice_model import PRIOR_SD, Picks, fit_utilities
 
-    draw, count = np.random.default_rng(0), max(round(200 * min(times, 2)), 8)
+    draw, count = np.random.default_rng(0), max(round(200 * min(times, 1)), 8)
     sets = np.array([draw.choice(count, 4, replace=False) for _ in range(20 * count)])
     felt = draw.normal(size=count)[sets] + draw.gumbel(size=sets.shape)
     best = sets[np.arange(len(sets)), felt.argmax(axis=1)]
@@ -243,7 +256,8 @@ def main():
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
     if "suggestions" in options.only:
-        suggestions(options.times)
+        suggestions(options.times, twice=0)
+        suggestions(options.times, twice=0.3)
     if "peers" in options.only:
         agreement(options.times)
         choices(options.times)

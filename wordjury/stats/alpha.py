@@ -16,18 +16,35 @@ def krippendorff_alpha(units: ArrayLike, values: ArrayLike, level: Level = "inte
 
     NaN when no unit was judged twice or all the values are the same.
     """
-    codes = pd.factorize(np.asarray(units))[0]
-    pairable = np.bincount(codes)[codes] > 1
-    codes, numbers = pd.factorize(codes[pairable])[0], np.asarray(values, dtype=float)[pairable]
+    codes, numbers = _numbered(np.asarray(units)), np.asarray(values, dtype=float)
+    sizes = np.bincount(codes)
+    if (sizes < 2).any():
+        pairable = sizes[codes] > 1
+        codes, numbers = pd.factorize(codes[pairable])[0], numbers[pairable]
+        sizes = np.bincount(codes)
     if not len(numbers) or np.ptp(numbers) == 0:
         return float("nan")
     if level == "ordinal":
         # The ordinal distance between two values is the distance between their mid-ranks.
-        numbers = pd.Series(numbers).rank().to_numpy()
-    disagreement = {"nominal": _unequal, "ratio": _ratios}.get(level, _squares)
-    within = (disagreement(codes, numbers) / (np.bincount(codes) - 1)).sum()
-    overall = disagreement(np.zeros_like(codes), numbers)[0] / (len(numbers) - 1)
-    return float(1 - within / overall)
+        levels = pd.factorize(numbers, sort=True, use_na_sentinel=False)[0]
+        counts = np.bincount(levels)
+        numbers = (counts.cumsum() - counts / 2)[levels]
+    if level in ("interval", "ordinal"):
+        within, overall = _squares(codes, numbers, sizes)
+    else:
+        disagreement = _unequal if level == "nominal" else _ratios
+        within, overall = (
+            disagreement(codes, numbers),
+            disagreement(np.zeros_like(codes), numbers)[0],
+        )
+    return float(1 - (within / (sizes - 1)).sum() / (overall / (len(numbers) - 1)))
+
+
+def _numbered(units: NDArray) -> Codes:
+    """Units that have small numbers already keep them."""
+    if units.dtype.kind == "i" and len(units) and units.min() >= 0 and units.max() < len(units):
+        return units
+    return pd.factorize(units)[0]
 
 
 def binary_alpha(yes: ArrayLike, votes: ArrayLike) -> float:
@@ -43,10 +60,11 @@ def binary_alpha(yes: ArrayLike, votes: ArrayLike) -> float:
 # Each of these sums a distance over all ordered pairs of values, unit by unit.
 
 
-def _squares(units: Codes, values: NDArray) -> NDArray:
-    sizes = np.bincount(units)
-    deviations = values - (np.bincount(units, values) / sizes)[units]
-    return 2 * sizes * np.bincount(units, deviations**2)
+def _squares(units: Codes, values: NDArray, sizes: NDArray) -> tuple[NDArray, float]:
+    """Also over all the values together."""
+    centred = values - values.mean()
+    sums, squares = np.bincount(units, centred), np.bincount(units, centred**2)
+    return 2 * (sizes * squares - sums**2).clip(0), 2 * len(values) * squares.sum()
 
 
 def _unequal(units: Codes, values: NDArray) -> NDArray:
