@@ -14,11 +14,13 @@ WORDS = ["bank", "riverbank", "the shore"]
 
 
 @pytest.mark.parametrize("shape", [(1, 24), (5, 7, 24), (600, 24)])
-def test_fast_products_equal_pytorchs_own(shape):
+@pytest.mark.parametrize("room", [0, 10_000])
+def test_fast_products_equal_pytorchs_own(shape, room, monkeypatch):
     import torch
 
     from wordjury.encoders.products import use_fast_products
 
+    monkeypatch.setattr("wordjury.encoders.products._MOST_PACKED_WEIGHTS", room)
     torch.manual_seed(0)
     plain = torch.nn.Sequential(torch.nn.Linear(24, 33), torch.nn.Linear(33, 5, bias=False))
     fast = copy.deepcopy(plain)

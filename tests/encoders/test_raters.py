@@ -48,6 +48,29 @@ def test_a_model_that_cannot_chat_still_replies_token_by_token(name):
         assert spelled == choice["message"]["content"] != ""
 
 
+@pytest.mark.parametrize("name", [SMOL, "distilbert/distilgpt2"])
+def test_shared_instructions_are_read_once_and_change_no_reply(name):
+    from wordjury.raters.completing import sampling
+    from wordjury.raters.local import LocalCompleter
+    from wordjury.raters.replies import read_reply
+
+    completer = LocalCompleter(from_hub(name), sampling(max_tokens=2, seed=0, weighed=True))
+    read = []
+    embeddings = completer._loaded[0].get_input_embeddings()
+    embeddings.register_forward_pre_hook(lambda _, given: read.append(given[0].shape[1]))
+    start = "Judge how similar the two words are in meaning, from 0 to 4: car and "
+    prompts = [start + "automobile", start + "string", start + "string", "Hello", start]
+    in_turn = [read_reply(completer.complete(prompt, None)[0]) for prompt in prompts]
+    assert read[2] < read[0] / 2
+
+    for prompt, found in zip(prompts, in_turn, strict=True):
+        completer._last = None
+        alone = read_reply(completer.complete(prompt, None)[0])
+        assert found.text == alone.text
+        for token, expected in zip(found.tokens, alone.tokens, strict=True):
+            assert token.chances == pytest.approx(expected.chances, abs=5e-5)
+
+
 def test_an_encoder_is_no_rater(tiny):
     with pytest.raises(InputError, match="writes no text"):
         load_model(f"chat:hf:{tiny('bert')}")

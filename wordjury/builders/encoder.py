@@ -45,13 +45,14 @@ def build_encoder(
 
     if not isinstance(source, Encoder):
         progress("Getting the encoder", None)
-        source = Encoder.of(hub.locate(os.fspath(source).removeprefix("hf:")))
-    source = Encoder.of(
-        source.source,
-        layer=source.layer if layer is None else layer,
-        pooling=pooling or source.pooling,
-        precision=precision or source.precision,
-    )
+        source = Encoder.of(hub.locate(source))
+    if layer is not None or pooling or precision:
+        source = Encoder.of(
+            source.source,
+            layer=source.layer if layer is None else layer,
+            pooling=pooling or source.pooling,
+            precision=precision or source.precision,
+        )
     model = source.reporting_to(progress).prepared_for(listed)
     unread = np.flatnonzero(~model.retrievable())
     if len(unread) == len(model.words):

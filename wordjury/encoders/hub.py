@@ -27,6 +27,7 @@ SAFELY: dict[str, Any] = {
     "attn_implementation": None,
 }
 
+SCHEME = "hf:"
 _SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.codes", "*.jinja"]
 _OTHER_COPIES = ["onnx/*", "openvino/*", "coreml/*", "checkpoint*/*"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")  # In the order of preference.
@@ -80,8 +81,8 @@ class Source:
 
 
 def locate(name: str | os.PathLike[str]) -> Source:
-    """A folder if there is one of that name, else a model on the Hub."""
-    name = os.fspath(name)
+    """A folder if there is one of that name, else a model on the Hub. `hf:` may go before it."""
+    name = os.fspath(name).removeprefix(SCHEME)
     if name and Path(name).expanduser().is_dir():
         return _from_folder(Path(name).expanduser())
     if not HUB_NAME.fullmatch(name) or Path(name).exists():

@@ -62,6 +62,16 @@ def load(source: Source, architecture: Any, precision: str = SINGLE) -> tuple[An
     return model, tokenizer
 
 
+def load_writer(source: Source) -> tuple[Any, Any]:
+    """A model that writes text. On a GPU it keeps its own precision, so that it fits."""
+    with blaming(source.name, "it cannot be loaded"):
+        config = transformers.AutoConfig.from_pretrained(source.folder, trust_remote_code=False)
+    architecture: Any = transformers.AutoModelForCausalLM
+    if config.is_encoder_decoder:
+        architecture = transformers.AutoModelForSeq2SeqLM
+    return load(source, architecture, SINGLE if best_device().type == "cpu" else "auto")
+
+
 class Network:
     """An encoder, a decoder, or the encoder of a model that has both."""
 

@@ -23,7 +23,6 @@ from wordjury.standards.base import Options
 from wordjury.standards.result import Measured
 from wordjury.standards.wording import LANGUAGE_MODEL
 
-LOCAL = "hf:"
 # So many calls may fail for good before a run stops, lest one bad item block a standard.
 TOLERATED = 3
 
@@ -137,8 +136,8 @@ def open_model(
 ) -> ChatModel:
     """What `chat:NAME` stands for. It makes no call."""
     briefing = Briefing(ask=ask, prompt=prompt, scale=scale, max_tokens=max_tokens, seed=seed)
-    if name.startswith(LOCAL):
-        model = local_model(hub.locate(name.removeprefix(LOCAL)), briefing)
+    if name.startswith(hub.SCHEME):
+        model = local_model(hub.locate(name), briefing)
     else:
         model = served_model(name, endpoint, briefing)
     model.set_up(endpoint, concurrency, max_calls)

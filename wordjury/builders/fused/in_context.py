@@ -4,7 +4,6 @@ import copy
 import hashlib
 import json
 import math
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -148,10 +147,7 @@ class _InSentences(Model):
 def masked_source(context: Any, progress: Progress) -> hub.Source:
     """The language model that `--context` names, once it has shown that it can fill a gap."""
     progress("Getting the language model", None)
-    if isinstance(context, Encoder):
-        source = context.source
-    else:
-        source = hub.locate(os.fspath(context).removeprefix("hf:"))
+    source = context.source if isinstance(context, Encoder) else hub.locate(context)
     if not source.on_hub:
         cause = "--context takes a name on Hugging Face, since a saved model never names a folder"
         raise InputError(cause, file=source.name)
