@@ -34,10 +34,12 @@ class Contest:
     def tests(self) -> list["PairedTest"]:
         from wordjury.stats.significance import PairedTest
 
-        return [
-            PairedTest._make([*pair, *(math.nan if n is None else n for n in self.figures[pair])])
-            for pair in combinations(self.ids, 2)
-        ]
+        tests = []
+        for pair in combinations(self.ids, 2):
+            *figures, needed = (math.nan if one is None else one for one in self.figures[pair])
+            whole = needed if math.isnan(needed) else int(needed)
+            tests.append(PairedTest._make([*pair, *figures, whole]))
+        return tests
 
 
 def contest(results: Iterable[Evaluation]) -> Contest:

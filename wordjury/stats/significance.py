@@ -102,7 +102,7 @@ def items_needed(difference: float, replicates: np.ndarray, items: int) -> float
     if abs(difference) <= ROUNDING or not len(replicates):
         return math.nan
     needed = items * ((Z95 + _Z80) * replicates.std() / difference) ** 2
-    return float(max(math.ceil(needed), _FEWEST_TO_TELL))
+    return max(math.ceil(needed), _FEWEST_TO_TELL)
 
 
 def paired_test(first: Rival, second: Rival) -> PairedTest:
