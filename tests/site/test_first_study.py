@@ -55,6 +55,7 @@ def test_the_guide_uses_labels_that_the_pages_have(signed_in, researcher):
     import_file("recall.csv", recall.to_csv().encode(), researcher, holds="recall", language="en")
     standard = freeze(studies.sorted_cards(researcher), researcher)
     score(store_model(STARTER, name="Starter", owner=researcher), standard)
+    store_model(STARTER, name="Not yet scored", owner=researcher)
     set_state(studies.voted(researcher), "open")
     create_study("recall", recall[["stimulus"]], slug="draft", owner=researcher, rehearsal=True)
     jobs.run_pending()
