@@ -102,7 +102,7 @@ class _Layout:
         named = "; ".join(dict.fromkeys(column.type.ranking.label for column in self.table.columns))
         sentences = [
             f"Measures: {named}. Every item counts, and what a model lacks earns chance. "
-            "In brackets is the share of items that it covers, unless that is all."
+            "In brackets is the proportion of items that it covers, unless that is all."
         ]
         if any(cell.best for cell in self.cells):
             sentences.append(

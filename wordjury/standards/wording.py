@@ -80,7 +80,9 @@ def describe(results: Sequence[Any], tests: Sequence[Mapping[str, Any]] = ()) ->
         heading += covered if result.applicable else "not applicable"
         lines.append(heading + (f" ({', '.join(marks)})" if marks else ""))
         figures = figure_lines(result.summary()) if result.applicable else []
-        lines += [f"  {name:<20}{value:>6}  {rest}".rstrip() for name, value, rest in figures]
+        width = max([20, *(len(one.label) + 1 for one in figures)])
+        for name, value, remarks in figures:
+            lines.append(f"  {name:<{width}}{value:>6}  {remarks}".rstrip())
     for test in tests:
         lines.append(
             f"{test['first']} less {test['second']}, on all items: {test['difference']:+.3f} "

@@ -31,7 +31,7 @@ class Command(commands.Command):
         add("--frequent", type=int, metavar="N", help="retrieve only the N most frequent words")
         add("--lemmas", action="store_true", help="look up a missing word by its lemma")
         add("--phrases", action="store_true", help="take a missing phrase as its tokens' mean")
-        add("--min-coverage", type=float, metavar="SHARE", help="stop below this share (0.05)")
+        add("--min-coverage", type=float, metavar="X", help="stop below this proportion (0.05)")
         add("--against", action="append", default=[], metavar="MODEL", help="test against another")
         add("-o", "--output", metavar="FILE", help="write the scores as csv, tsv or xlsx")
         add("--items", metavar="FILE", help="write the result for each pair, stimulus or question")

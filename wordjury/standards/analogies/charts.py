@@ -23,4 +23,4 @@ def _plot(axes: "Axes", sections: "DataFrame") -> None:
     axes.figure.legend(loc="outside lower center", ncols=2)
 
 
-SECTIONS = Chart("sections", "The share of right answers in each section.", _plot)
+SECTIONS = Chart("sections", "The proportion of right answers in each section.", _plot)

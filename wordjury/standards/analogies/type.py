@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _ALL_ANALOGIES = Measure(
     "accuracy_all",
     "Accuracy, all analogies",
-    "The share of analogies where the word nearest to b − a + c is d. One with a word that the "
-    "model lacks counts as wrong.",
+    "The proportion of analogies where the word nearest to b − a + c is d. One with a word that "
+    "the model lacks counts as wrong.",
     interval="ci_all",
 )
 

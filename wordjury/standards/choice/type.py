@@ -21,7 +21,7 @@ _OPTION = word("option", meaning="A wrong option.")
 _ACCURACY = Measure(
     "accuracy",
     "Accuracy",
-    "The share of questions where the nearest option is the key. Ties and unknown words earn "
+    "The proportion of questions where the nearest option is the key. Ties and unknown words earn "
     "chance.",
     interval="ci",
 )

@@ -25,7 +25,7 @@ _STRENGTH = Field(
     "strength",
     "number",
     "fsg r1strength r123strength count frequency",
-    meaning="The share of the stimulus's participants who gave the response.",
+    meaning="The proportion of the stimulus's participants who gave the response.",
 )
 _ALL_CUES = Measure(
     "ndcg_all",
@@ -70,7 +70,7 @@ class Associations(Retrieval):
             "The mean of one over the rank of the strongest response, where the model has it.",
         ),
         Measure("mrr_all", "Reciprocal rank, all stimuli"),
-        Measure("r_max", "R_max", "The share of the responses that the model can retrieve."),
+        Measure("r_max", "R_max", "The proportion of the responses that the model can retrieve."),
     )
     ranking = _ALL_CUES
     difference_note = "Before and after are the strengths."

@@ -67,7 +67,7 @@ class Synonyms(Retrieval):
             figure(
                 "yes_share",
                 "yes divided by votes. Biased for a pair that was stopped early.",
-                "Share of yes",
+                "Proportion of yes",
             ),
             *fields.INTERVAL,
         ),
@@ -97,7 +97,7 @@ class Synonyms(Retrieval):
             interval="ci",
         ),
         _ALL_STIMULI,
-        Measure("r_max", "R_max", "The share of the synonyms that the model can retrieve."),
+        Measure("r_max", "R_max", "The proportion of the synonyms that the model can retrieve."),
         Measure(
             "eval1_recall_only",
             "Eval1, recall only",
@@ -109,7 +109,7 @@ class Synonyms(Retrieval):
         Measure(
             "judged_at_10",
             "Top ten judged",
-            "The share of the model's first ten words that have a verdict. The rest count as "
+            "The proportion of the model's first ten words that have a verdict. The rest count as "
             "wrong, though nobody was asked about them.",
         ),
         Measure("set_precision", "Set precision"),
@@ -117,11 +117,11 @@ class Synonyms(Retrieval):
         Measure(
             "vote_accuracy",
             "Votes that agree",
-            "The share of the judged pairs on which a language model's vote is people's verdict. "
-            "A missing vote earns a half.",
+            "The proportion of the judged pairs on which a language model's vote is people's "
+            "verdict. A missing vote earns a half.",
             interval="vote_ci",
         ),
-        Measure("vote_people", "People who agree", "The same share among people's own votes."),
+        Measure("vote_people", "People who agree", "The same proportion among people's own votes."),
         Measure("vote_kappa", "Votes, kappa"),
         Measure("vote_f1", "Votes, F1"),
         Measure("vote_auc", "Votes, AUC"),
@@ -130,8 +130,8 @@ class Synonyms(Retrieval):
 
     comparison_note = "Only the stimuli that both have are compared."
     difference_note = (
-        "Before and after are the shares of yes votes. An undecided pair has too few votes for a "
-        "verdict, so it is not in the standard."
+        "Before and after are the proportions of yes votes. An undecided pair has too few votes "
+        "for a verdict, so it is not in the standard."
     )
 
     def from_file(self, table: "DataFrame", has_header: bool) -> tuple["DataFrame", list[str]]:
@@ -236,18 +236,18 @@ class Substitutes(Synonyms):
             interval="ci",
         ),
         _FIRST_OF_ALL,
-        Measure("precision_at_3", "Precision at 3", "The accepted share of its first three."),
+        Measure("precision_at_3", "Precision at 3", "The accepted proportion of its first three."),
         Measure(
             "recall_at_10",
             "Recall at 10",
-            "Of the substitutes that it has, the share among its first ten.",
+            "Of the substitutes that it has, the proportion among its first ten.",
         ),
         Measure(
             "gap",
             "GAP",
             "Generalised average precision: how well it orders just the candidates that were "
-            "voted on, each weighted by its share of yes votes. One that it lacks takes a random "
-            "place.",
+            "voted on, each weighted by its proportion of yes votes. One that it lacks takes a "
+            "random place.",
         ),
         *(one for one in Synonyms.measures if one.key in ("r_max", "judged_at_10")),
         Measure("eval1", "Eval1"),
