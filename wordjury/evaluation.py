@@ -12,7 +12,6 @@ from wordjury.errors import InputError
 from wordjury.language.common_words import language_of
 from wordjury.progress import Progress, silent
 from wordjury.reading import Reading
-from wordjury.sources.catalogue import resolve
 from wordjury.sources.familiarity import FAMILIAR, read_familiarity
 from wordjury.spaces.lookup import Lookup
 from wordjury.spaces.model import Model
@@ -66,7 +65,7 @@ def evaluate(
         raise InputError("--min-familiarity needs a table of familiarities: give --norms")
     if (frequent is not None and frequent < 1) or depth < 0:
         raise InputError("--frequent and --depth must be positive")
-    read = [as_standard(source, **reading) for source in _several(standards)]
+    read = [as_standard(source, **reading) for source in several(standards)]
     options = Options(
         norms=None if norms is None else read_familiarity(norms, **_text_choices(read, reading)),
         min_familiarity=FAMILIAR if min_familiarity is None else min_familiarity,
@@ -157,7 +156,7 @@ def flat_summary(summary: dict[str, Any]) -> dict[str, Any]:
     return row
 
 
-def _several(standards: Any) -> Iterable[Any]:
+def several(standards: Any) -> Iterable[Any]:
     return (
         [standards]
         if isinstance(standards, Standard | pd.DataFrame | str | os.PathLike)
@@ -170,11 +169,6 @@ def as_standard(source: StandardSource, **reading: Unpack[Reading]) -> Standard:
     if isinstance(source, Standard):
         return source if source.language else dataclasses.replace(source, language=language)
     return read_standard(source, **reading)
-
-
-def located(source: Any) -> Any:
-    """A name in the catalogue stands for its file."""
-    return resolve(source) if isinstance(source, str) else source
 
 
 def evaluate_standard(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Unpack
 import pandas as pd
 
 from wordjury.errors import InputError
-from wordjury.evaluation import StandardSource, as_standard, evaluate_standard, open_for
+from wordjury.evaluation import StandardSource, as_standard, evaluate_standard, open_for, several
 from wordjury.progress import Progress, silent
 from wordjury.reading import Reading
 from wordjury.scoreboard import printing
@@ -158,9 +158,8 @@ def _read_standards(
     on: StandardSource | Iterable[StandardSource], reading: Reading, progress: Progress
 ) -> tuple[list[_Listed], list[str]]:
     """A fault in a file of the user's own stops everything: it is theirs to put right."""
-    sources = [on] if isinstance(on, Standard | pd.DataFrame | str | os.PathLike) else list(on)
     standards, kept, problems = [], [], []
-    for source in sources:
+    for source in several(on):
         entry = catalogue.named_by(source)
         listed = entry if entry and entry.kind == "standard" else None
         progress("Reading the standards", None)

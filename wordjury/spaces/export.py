@@ -14,6 +14,7 @@ from wordjury.errors import InputError
 from wordjury.spaces.model import Model
 from wordjury.spaces.storage import as_model, replacing
 from wordjury.spaces.subwords import SubwordModel
+from wordjury.spaces.threads import threads
 from wordjury.spaces.vectors import VectorModel
 from wordjury.spaces.vocabulary import first_rows
 
@@ -39,7 +40,7 @@ def export_word2vec(
         replacing(path) as raw,
         gzip.GzipFile("", "wb", 4, raw, 0) if path.suffix == ".gz" else nullcontext(raw) as file,
     ):
-        file.writelines(word2vec_chunks(model, binary=binary))
+        file.writelines(_chunks(model, words, rows, binary=binary))
     notes = []
     if left_out := len(words) - len(rows):
         notes.append(f"words left out, as zero vectors or duplicates: {left_out:,}")
@@ -52,13 +53,20 @@ def export_word2vec(
 
 def word2vec_chunks(model: Any, *, binary: bool) -> Iterator[bytes]:
     words, rows = _exported(model)
-    yield f"{len(rows)} {model.dimensions}\n".encode()
-    for start in range(0, len(rows), _ROWS_AT_A_TIME):
+    return _chunks(model, words, rows, binary=binary)
+
+
+def _chunks(model: Any, words: list[str], rows: np.ndarray, *, binary: bool) -> Iterator[bytes]:
+    def chunk(start: int) -> bytes:
         part = rows[start : start + _ROWS_AT_A_TIME]
         vectors = model.matrix[part].astype("<f4")
         values = [vector.tobytes() for vector in vectors] if binary else _as_text(vectors)
         lines = zip(part.tolist(), values, strict=True)
-        yield b"".join(b"%s %s\n" % (words[row].encode(), line) for row, line in lines)
+        return b"".join(b"%s %s\n" % (words[row].encode(), line) for row, line in lines)
+
+    yield f"{len(rows)} {model.dimensions}\n".encode()
+    with threads() as team:
+        yield from team.map(chunk, range(0, len(rows), _ROWS_AT_A_TIME))
 
 
 def _exported(model: Model) -> tuple[list[str], np.ndarray]:

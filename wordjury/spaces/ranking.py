@@ -5,19 +5,16 @@ words then pass by in sheets that are counted while the processor still has them
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import numpy as np
 
-from wordjury.machine import cores
 from wordjury.progress import Progress, silent
 from wordjury.spaces.model import Model
+from wordjury.spaces.threads import multiplying_threads
 from wordjury.spaces.vocabulary import MISSING
 
 # Scores in memory at once: enough for a fast matrix product, and few beside a large model.
 _SCORES_HELD = 1 << 27
-_MOST_WORKERS = 4
 # So many words' scores, for so many gold words at a time, fit a core's own cache.
 _TILE, _GOLD_AT_ONCE = 2048, 64
 
@@ -106,11 +103,21 @@ def _ahead(
         beaten = np.flatnonzero(reached)
         ahead[beaten] += _count_above(tile, stimuli[beaten], bars[beaten])
         inside = np.flatnonzero(reached & (start < before) & (before < end))
-        equal = np.flatnonzero(tile[stimuli[inside]] == scores[inside, None])
-        tied, column = np.divmod(equal, tile.shape[1])
-        tied = tied[start + column < before[inside[tied]]]
-        ahead[inside] += np.bincount(tied, minlength=len(inside))
+        ahead[inside] += _count_tied(tile, stimuli[inside], scores[inside], before[inside] - start)
     return ahead
+
+
+def _count_tied(
+    tile: np.ndarray, stimuli: np.ndarray, scores: np.ndarray, before: np.ndarray
+) -> np.ndarray:
+    """How many of the first `before` in a stimulus's row equal each score."""
+    tied = np.empty(len(scores), dtype=np.intp)
+    for start in range(0, len(scores), _GOLD_AT_ONCE):
+        part = slice(start, start + _GOLD_AT_ONCE)
+        equal = tile[stimuli[part]] == scores[part, None]
+        gold, column = np.divmod(np.flatnonzero(equal), tile.shape[1])
+        tied[part] = np.bincount(gold[column < before[part][gold]], minlength=len(equal))
+    return tied
 
 
 def _count_above(tile: np.ndarray, stimuli: np.ndarray, bars: np.ndarray) -> np.ndarray:
@@ -141,26 +148,17 @@ def for_each_block(
             use(block)
         return block.stop
 
-    workers = min(cores(), _MOST_WORKERS) if model.thread_safe else 1
-    most = min(max(_SCORES_HELD // workers // max(width, 1), 1), model.block_rows)
-    with multiplying_threads(workers) as pool:
+    def use_all(each: Callable[..., Iterator[int]], workers: int) -> None:
+        most = min(max(_SCORES_HELD // workers // max(width, 1), 1), model.block_rows)
         progress("Ranking the vocabulary", 0)
-        each = pool.map if model.thread_safe else map
         for done in each(use_block, _blocks(count, most, workers)):
             progress("Ranking the vocabulary", done / count)
 
-
-@contextmanager
-def multiplying_threads(workers: int) -> Iterator[ThreadPoolExecutor]:
-    """Each multiplies on its own cores, so that none idles while another counts."""
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(max(cores() // workers, 1), "blas"):
-        pool = ThreadPoolExecutor(workers)
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
+    if model.thread_safe:
+        with multiplying_threads() as team:
+            use_all(team.map, team.count)
+    else:
+        use_all(map, 1)
 
 
 def _blocks(count: int, most: int, workers: int) -> list[slice]:

@@ -2,22 +2,20 @@
 
 import re
 import statistics
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from wordjury.errors import InputError
-from wordjury.machine import cores
 from wordjury.spaces import limits
 from wordjury.spaces.rows import Rows
+from wordjury.spaces.threads import threads
 
 NUMBER = re.compile(rb"[-+]?(?:(?:\d++[.,]?+\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf|infinity)", re.I)
 _DECIMALS = re.compile(rb"[.,](\d+)")
 _SPACE = ord(" ")
-_WORKERS = min(cores(), 4)
 
 
 class Scanned(NamedTuple):
@@ -36,17 +34,18 @@ def read_text(
     scan: Callable[[bytes, int, Rows, int], Scanned] | None = None,
 ) -> None:
     """Count the fields of every line, and parse those that `rows` wants on the other cores."""
-    pending: deque[Future[np.ndarray]] = deque()
-    with ThreadPoolExecutor(_WORKERS) as pool:
+
+    def wanted_lines() -> Iterator[Scanned]:
+        number = first_line
         for block, end in _blocks(chunks, rows):
-            lines = (scan or _scan)(block, end, rows, first_line)
+            lines = (scan or _scan)(block, end, rows, number)
             if kept := [lines.spans[place] for place in rows.choose(lines.tokens)]:
-                pending.append(pool.submit(_parse, lines.text, kept, rows.dimensions))
-            if len(pending) > _WORKERS:
-                rows.add(pending.popleft().result())
-            first_line = lines.next_line
-        for parsed in pending:
-            rows.add(parsed.result())
+                yield lines._replace(spans=kept)
+            number = lines.next_line
+
+    with threads() as team:
+        for vectors in team.map(partial(_parse, dimensions=rows.dimensions), wanted_lines()):
+            rows.add(vectors)
 
 
 def are_labels(fields: list[bytes]) -> bool:
@@ -148,7 +147,8 @@ def _check_last_line(line: bytes, rows: Rows) -> None:
         rows.notes.append("the last line has no line ending: check that the file is complete")
 
 
-def _parse(block: bytes, spans: list[tuple[int, int, int]], dimensions: int) -> np.ndarray:
+def _parse(lines: Scanned, dimensions: int) -> np.ndarray:
+    block, spans = lines.text, lines.spans
     view = memoryview(block)
     try:
         values = _numbers(b"".join([b" ", *(view[start : stop + 1] for start, stop, _ in spans)]))

@@ -5,14 +5,27 @@ once, however many analogies it is in, and an analogy only adds two rows. Most o
 spared too: no word of a small group can win unless the group's two largest terms together do.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from wordjury.spaces.threads import multiplying_threads
 from wordjury.spaces.vectors import VectorModel
 
 NO_ANSWER = -1
 
 _GROUP = 64  # words
 _VALUES_AT_ONCE = 1 << 21
+
+
+class _Terms(NamedTuple):
+    """For a run of words: each example's b − a, each cue's c, and the largest of each by group."""
+
+    first_row: int
+    offsets: np.ndarray
+    cosines: np.ndarray
+    top_offsets: np.ndarray
+    top_cosines: np.ndarray
 
 
 def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -> np.ndarray:
@@ -25,10 +38,9 @@ def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -
     examples, example = np.unique(places[:, :2], axis=0, return_inverse=True)
     a, b = examples.T
     usable = model.retrievable()
-    leaders = _Leaders(example, places[:, 2].copy())
-    step = _GROUP * max(_VALUES_AT_ONCE // _GROUP // max(len(asked), len(a)), 1)
-    parts = np.split(np.arange(len(spellings)), range(step, len(spellings), step))
-    for rows, cosines in zip(parts, model.cosines_among(asked, parts), strict=True):
+
+    def terms_of(rows: np.ndarray) -> _Terms:
+        [cosines] = model.cosines_among(asked, [rows])
         offsets = cosines[b]
         offsets -= cosines[a]
         repeats = np.flatnonzero(np.isin(spellings[rows], asked))
@@ -36,8 +48,20 @@ def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -
         offsets[:, repeats] = np.where(same[a] | same[b], -np.inf, offsets[:, repeats])
         cosines[:, repeats] = np.where(same, -np.inf, cosines[:, repeats])
         cosines[:, ~usable[rows]] = -np.inf
-        leaders.challenge(offsets, cosines, int(rows[0]))
+        return _Terms(int(rows[0]), offsets, cosines, _tops(offsets), _tops(cosines))
+
+    step = _GROUP * max(_VALUES_AT_ONCE // _GROUP // max(len(asked), len(a)), 1)
+    runs = np.split(np.arange(len(spellings)), range(step, len(spellings), step))
+    leaders = _Leaders(example, places[:, 2].copy())
+    with multiplying_threads() as team:
+        for terms in team.map(terms_of, runs):
+            leaders.challenge(terms)
     return leaders.rows
+
+
+def _tops(values: np.ndarray) -> np.ndarray:
+    """A row for each group."""
+    return np.maximum.reduceat(values, np.arange(0, values.shape[1], _GROUP), axis=1).T.copy()
 
 
 class _Leaders:
@@ -48,17 +72,16 @@ class _Leaders:
         self.scores = np.full(len(cue), -np.inf, dtype=np.float32)
         self.rows = np.full(len(cue), NO_ANSWER)
 
-    def challenge(self, offsets: np.ndarray, cosines: np.ndarray, first_row: int) -> None:
-        starts = np.arange(0, cosines.shape[1], _GROUP)
-        top_offsets = np.maximum.reduceat(offsets, starts, axis=1).T.copy()
-        top_cosines = np.maximum.reduceat(cosines, starts, axis=1).T.copy()
-        for start, top_offset, top_cosine in zip(starts, top_offsets, top_cosines, strict=True):
+    def challenge(self, terms: _Terms) -> None:
+        tops = zip(terms.top_offsets, terms.top_cosines, strict=True)
+        for number, (top_offset, top_cosine) in enumerate(tops):
             bounds = top_offset.take(self.example) + top_cosine.take(self.cue)
             in_doubt = np.flatnonzero(bounds > self.scores)
-            group = slice(start, start + _GROUP)
-            sums = offsets[self.example[in_doubt], group] + cosines[self.cue[in_doubt], group]
+            group = slice(number * _GROUP, (number + 1) * _GROUP)
+            sums = terms.offsets[self.example[in_doubt], group]
+            sums += terms.cosines[self.cue[in_doubt], group]
             best = sums.argmax(axis=1)
             scores = sums[np.arange(len(best)), best]
             won = scores > self.scores[in_doubt]
             self.scores[in_doubt[won]] = scores[won]
-            self.rows[in_doubt[won]] = first_row + start + best[won]
+            self.rows[in_doubt[won]] = terms.first_row + group.start + best[won]

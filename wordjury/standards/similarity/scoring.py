@@ -1,7 +1,5 @@
 """Similarity: Spearman's and Pearson's correlation of a model's scores with people's ratings."""
 
-from typing import Any
-
 import pandas as pd
 
 from wordjury.items import PAIR
@@ -17,5 +15,5 @@ def measure_similarity(pairs: pd.DataFrame, lookup: Lookup) -> Measured:
         similarities = lookup.similarities_in_context(uses[0], uses[1])
     else:
         similarities = lookup.similarities(first, second)
-    stand_ins: Any = lookup.stand_ins(first + second).reshape(2, -1).any(axis=0)
+    stand_ins = lookup.stand_ins(first) | lookup.stand_ins(second)
     return correlate(pairs, similarities, stand_ins, column="similarity", noun="pair")

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +35,8 @@ def measure_substitution(
     """`gold` has lemmas. `verdicts` has every candidate that was voted on, if they are known."""
     given = _given_candidates(gold, verdicts, lookup.language)
     prepared, language = prepare(gold, lookup, given["lemma"]), lookup.language
-    model = ByLemma(prepared.lookup.model, prepared.allowed(options), language)
+    allowed = prepared.allowed(options)
+    model = ByLemma(prepared.lookup.model, allowed, language)
     common = list(dict.fromkeys([*base_forms(prepared.common, language), *gold["key"]]))
     prepared = replace(prepared, lookup=Lookup(model, language), common=common)
     run = Run(prepared, model.retrievable(), options.depth)
@@ -49,19 +51,20 @@ def measure_substitution(
         scored[own] = scores[items.searchsorted(given_for[own]), rows[own]]
         run.rank(items, (scores.take(group, axis=1) for group in run.groups))
 
-    # The lemmas' scores are there twice: in the model's order and in the groups.
-    for_each_block(model, len(run.asked), 2 * len(model.words), rank, options.progress)
+    # Scores are held for each form and each lemma.
+    width = len(allowed) + len(model.words)
+    for_each_block(model, len(run.asked), width, rank, options.progress)
     measured = _measured(run, _gaps(given.assign(score=scored)))
-    return with_word_list(_respelt(measured, model.spellings), prepared)
+    return with_word_list(_respelt(measured, model.spelling), prepared)
 
 
-def _respelt(measured: Measured, spellings: dict[str, str]) -> Measured:
+def _respelt(measured: Measured, spelling: Callable[[str], str]) -> Measured:
     """A lemmatiser's guess, such as `hausen` for `Haus`, is not shown as the model's word."""
     tables = dict(measured.tables)
     for name, column in {"retrieved": "word", "ranks": "candidate"}.items():
         if name in tables:
             words = tables[name][column]
-            tables[name] = tables[name].assign(**{column: words.map(spellings).fillna(words)})
+            tables[name] = tables[name].assign(**{column: words.map(spelling).astype("str")})
     return replace(measured, tables=tables)
 
 
