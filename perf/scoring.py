@@ -1,175 +1,130 @@
-"""Reading vectors and scoring them, beside gensim, faiss and the bare matrix product.
+"""Reading vectors and scoring them, beside gensim, faiss and the bare matrix product. Then the
+other types of standard and commands, at a usual size and at ten times it.
 
-PEER_PYTHON names a Python with gensim, pytrec-eval-terrier and faiss-cpu. The vectors are random,
-with planted synonyms, and are written to a temporary folder: 3.4 GB at the default sizes.
+PEER_PYTHON names a Python with gensim, pytrec-eval-terrier and faiss-cpu. At the default sizes the
+generated files take 1.2 GB, and the part `large` keeps 2.4 GB more and writes 4.8 GB.
 """
 
-import argparse
-import json
-import math
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
+from perf.scoring_files import Files
+from perf.scoring_timing import (
+    PEER,
+    WORDJURY,
+    Row,
+    Timed,
+    agree,
+    command,
+    inside,
+    main,
+    peer,
+    process,
+    small_files,
+)
 
-from wordjury import VectorModel, export_word2vec, save_model
-from wordjury.language.word_lists import frequent_words
-
-PEER = os.environ.get("PEER_PYTHON", sys.executable)
-RUNS = str(Path(__file__).with_name("scoring_runs.py"))
-WORDJURY = [sys.executable, "-m", "wordjury_site"]
-SYNONYMS_EACH = 6
-Row = tuple[str, str, dict, dict, str]  # the work, the peer, its run, ours, and the target
-
-
-def process(*line: object, repeats: int = 1) -> dict:
-    """The best whole-process times, and what it printed."""
-    runs = []
-    for _ in range(repeats):
-        start, cpu = time.perf_counter(), sum(os.times()[2:4])
-        done = subprocess.run([*map(str, line)], capture_output=True, text=True)
-        runs.append((time.perf_counter() - start, sum(os.times()[2:4]) - cpu))
-        if done.returncode:
-            sys.exit(done.stderr)
-    seconds, cpu = map(min, zip(*runs, strict=True))
-    return {"seconds": seconds, "cpu": cpu, "printed": done.stdout}
+# The items of a usual standard of each kind, for each stimulus of the synonyms.
+USUAL = {"norms": 2, "choice": 0.5, "associations": 0.5, "substitutes": 0.25, "pairs": 1.75}
+ENGLISH = ("--language", "en")
 
 
-def inside(python: str, *arguments: object) -> dict:
-    return json.loads(process(python, RUNS, *arguments)["printed"])
+def to_spearman(work: str, vectors: Path, pairs: Path, repeats: int) -> Row:
+    theirs = peer("gensim_pairs", vectors, pairs, repeats=repeats)
+    ours = command("evaluate", vectors, pairs, repeats=max(repeats, 3))
+    agree(theirs.answer["spearman"], ours.answer[0]["spearman"])
+    return Row(work, ours, "gensim", theirs)
 
 
-def agree(theirs: float, ours: float) -> None:
-    if not math.isclose(theirs, ours, abs_tol=2e-4):
-        sys.exit(f"The answers differ: {theirs} and {ours}")
+def memory(run: Timed, files: Files) -> str:
+    return f"memory {run.bytes / (4 * files.count * files.dimensions):.2f} times the matrix"
 
 
-def made_up(count: int, dimensions: int, stimuli: int) -> tuple[VectorModel, pd.DataFrame]:
-    """Real words as far as they go. The synonyms' ranks run from the top to the middle."""
-    generator = np.random.default_rng(0)
-    words = [word for word in frequent_words("en", count * 2) if word.isascii() and word.isalpha()]
-    words = words[:count] + [f"word{number}" for number in range(count - len(words))]
-    matrix = generator.standard_normal((count, dimensions), dtype=np.float32)
-    rows = generator.choice(min(count, 50_000), (stimuli, 1 + SYNONYMS_EACH), replace=False)
-    pull = generator.uniform(0, 0.4, (stimuli, SYNONYMS_EACH, 1))
-    matrix[rows[:, 1:]] += pull * matrix[rows[:, :1]]
-    matrix *= 0.1
-    pairs = [(words[row[0]], words[other]) for row in rows.tolist() for other in row[1:]]
-    model = VectorModel(words, matrix.round(5, out=matrix))
-    return model, pd.DataFrame(pairs, columns=["stimulus", "synonym"])
-
-
-def write_pairs(model: VectorModel, count: int, path: Path) -> Path:
-    generator = np.random.default_rng(1)
-    first, second = generator.choice(np.array(model.words[:50_000], dtype=object), (2, count))
-    scores = 5 + 20 * model.score_pairs(first, second) + generator.normal(size=count)
-    table = pd.DataFrame({"word1": first, "word2": second, "score": scores.round(2)})
-    table.to_csv(path, sep="\t", header=False, index=False)
-    return path
-
-
-def to_spearman(vectors: Path, pairs: Path, repeats: int) -> tuple[dict, dict]:
-    theirs = process(PEER, RUNS, "gensim_pairs", vectors, pairs, repeats=repeats)
-    ours = process(*WORDJURY, "evaluate", vectors, pairs, "--json", repeats=5)
-    theirs |= json.loads(theirs["printed"])
-    agree(theirs["answer"], json.loads(ours["printed"])[0]["spearman"])
-    return theirs, ours
-
-
-def reading(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
-    model, _ = made_up(options.words, options.dimensions, options.stimuli)
-    pairs = write_pairs(model, 3500, folder / "pairs.tsv")
-    for name in ("vectors.txt", "vectors.bin"):
-        export_word2vec(model, folder / name)
-    theirs, ours = to_spearman(folder / "vectors.txt", pairs, 1)
-    yield "Text file to Spearman, whole process", "gensim", theirs, ours, "20"
-    whole = inside(sys.executable, "wordjury_read", folder / "vectors.txt")
-    agree(theirs["reading"]["answer"], whole["answer"])
-    held = f"memory {whole['bytes'] / model.matrix.nbytes:.2f} times the matrix, of 1.5"
-    yield "Reading all of the text file", "gensim", theirs["reading"], whole, f"12; {held}"
-    binary = to_spearman(folder / "vectors.bin", pairs, 3)
-    yield "Binary file to Spearman, whole process", "gensim", *binary, "3"
-
-
-def ranking(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
-    model, synonyms = made_up(options.words, options.dimensions, options.stimuli)
-    files = folder / "ranked.bin", folder / "synonyms.csv"
-    export_word2vec(model, files[0])
-    synonyms.to_csv(files[1], index=False)
-    ours, work = (
-        inside(sys.executable, "wordjury_eval1", *files),
-        f"Eval1, {options.stimuli:,} stimuli",
-    )
-    for peer, target in (("gensim", "15"), ("faiss", "1")):
-        theirs = inside(PEER, f"{peer}_eval1", *files)
-        agree(theirs["answer"], ours["answer"])
-        yield work, f"{peer}, top 1,000", theirs, ours, target
-    yield work, "bare product", inside(sys.executable, "bare_product", *files), ours, "0.67"
-
-
-def starting(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
-    model, _ = made_up(1000, 50, 10)
-    export_word2vec(model, folder / "small.txt")
-    pairs = write_pairs(model, 350, folder / "small.tsv")
-    theirs, ours = to_spearman(folder / "small.txt", pairs, 5)
-    yield "evaluate on a small file", "gensim", theirs, ours, "1"
+def starting(files: Files) -> Iterator[Row]:
+    small = to_spearman("evaluate on a small file", *small_files(files.folder), repeats=7)
+    yield small
     for line in (["--help"], ["evaluate", "--help"]):
-        yield " ".join(line), "gensim", theirs, process(*WORDJURY, *line, repeats=5), "3"
+        yield small._replace(work=" ".join(line), ours=process(*WORDJURY, *line, repeats=5))
 
 
-def large(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
-    model, synonyms = made_up(options.large, options.dimensions, 200)
-    files, size = (folder / "large.wjm", folder / "large.csv"), model.matrix.nbytes
-    save_model(model, files[0])
-    synonyms.to_csv(files[1], index=False)
-    del model
-    ours = inside(sys.executable, "wordjury_large", *files)
-    agree(200, ours["answer"])
-    held = f"memory {ours['bytes'] / size:.2f} times the matrix, its map included, of 2"
-    yield f"Eval1, 200 stimuli, {options.large:,} words", "", {}, ours, held
+def reading(files: Files) -> Iterator[Row]:
+    text, pairs = files.vectors(".txt"), files.pairs(3500)
+    row = to_spearman("Text file to Spearman, whole process", text, pairs, repeats=1)
+    yield row
+    theirs = Timed(**row.theirs.answer["reading"])
+    ours = inside(sys.executable, "wordjury_read", text)
+    agree(theirs.answer, ours.answer)
+    yield Row("Reading all of the text file", ours, "gensim", theirs, memory(ours, files))
+    binary = files.vectors(".bin")
+    yield to_spearman("Binary file to Spearman, whole process", binary, pairs, repeats=3)
 
 
-PARTS = {part.__name__: part for part in (starting, reading, ranking, large)}
+def ranking(files: Files) -> Iterator[Row]:
+    inputs, work = (files.vectors(".bin"), files.synonyms()), f"Eval1, {files.stimuli:,} stimuli"
+    ours = inside(sys.executable, "wordjury_eval1", *inputs)
+    bare = inside(sys.executable, "bare_product", *inputs)
+    yield Row(work, ours, "bare product", bare, f"{ours.seconds / bare.seconds:.2f} times its time")
+    for name in ("gensim", "faiss"):
+        theirs = inside(PEER, f"{name}_eval1", *inputs)
+        agree(theirs.answer, ours.answer)
+        yield Row(work, ours, f"{name}, top 1,000", theirs)
 
 
-def show(work: str, peer: str, theirs: dict, ours: dict, target: str) -> None:
-    def times(run: dict) -> str:
-        return f"{run['seconds']:.2f} ({run['cpu']:.2f})" if run else ""
-
-    ratio = ""
-    if theirs:
-        # CPU time comes in ticks of 10 ms, and `--help` may take less than one.
-        cpu = theirs["cpu"] / max(ours["cpu"], 0.01)
-        ratio = f"{theirs['seconds'] / ours['seconds']:.2f} ({cpu:.2f})"
-    print(
-        f"{work:<40}{peer:<19}{times(theirs):>15}{times(ours):>15}{ratio:>16}  {target}", flush=True
-    )
+def types(files: Files) -> Iterator[Row]:
+    """Whole commands on a saved model, with their intervals."""
+    for kind in ("norms", "choice", "associations", "substitutes"):
+        for times in (1, 10):
+            standard = files.standard(kind, round(USUAL[kind] * files.stimuli * times))
+            ours = command("evaluate", files.vectors(".wjm"), standard, *ENGLISH, repeats=2)
+            [result] = ours.answer
+            agree((kind, result["items"]), (result["kind"], result["covered"]))
+            yield Row(f"evaluate {kind}, {result['items']:,} items", ours)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, action="append")
-    parser.add_argument("--words", type=int, default=200_000)
-    parser.add_argument("--dimensions", type=int, default=300)
-    parser.add_argument("--stimuli", type=int, default=2000)
-    parser.add_argument("--large", type=int, default=2_000_000, help="words of the large model")
-    options = parser.parse_args()
-    print(f"{'Seconds (CPU)':<40}{'Peer':<19}{'Peer':>15}{'Wordjury':>15}{'Ratio':>16}  Target")
-    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
-        os.environ.pop(name, None)
-    with tempfile.TemporaryDirectory() as folder:
-        # Both sides start from compiled modules, as they do after `pip install`.
-        os.environ.setdefault("PYTHONPYCACHEPREFIX", folder)
-        for name in options.only or PARTS:
-            for row in PARTS[name](Path(folder), options):
-                show(*row)
+def tests(files: Files) -> Iterator[Row]:
+    """Two saved models, each scored, and the paired test between them."""
+    pairs = [files.pairs(round(USUAL["pairs"] * files.stimuli * times)) for times in (1, 10)]
+    for standard in (*pairs, files.synonyms(), "google-analogies"):
+        line = ["evaluate", files.vectors(".wjm"), standard, "--against", files.rival(), *ENGLISH]
+        ours = command(*line, repeats=2)
+        [result] = ours.answer
+        agree(1, len(result["tests"]))
+        yield Row(f"evaluate --against, {result['kind']}, {result['items']:,} items", ours)
+
+
+def commands(files: Files) -> Iterator[Row]:
+    binary, word = files.vectors(".bin"), files.words[100]
+    theirs = peer("gensim_neighbours", binary, word, repeats=2)
+    ours = command("neighbours", binary, word, repeats=3)
+    agree(theirs.answer, [found["word"] for found in ours.answer])
+    yield Row("neighbours, from a binary file", ours, "gensim", theirs)
+    saved = command("neighbours", files.vectors(".wjm"), word, repeats=3)
+    yield Row("neighbours, from a saved model", saved)
+    with tempfile.TemporaryDirectory(dir=files.folder) as folder:
+        for form, ending in {"a saved model": ".wjm", "text": ".txt"}.items():
+            theirs = peer("gensim_convert", binary, Path(folder, f"theirs{ending}"))
+            ours = command("convert", binary, "-o", Path(folder, f"ours{ending}"), repeats=2)
+            agree(theirs.answer, ours.answer["words"])
+            yield Row(f"convert a binary file to {form}", ours, "gensim", theirs)
+
+
+def large(usual: Files) -> Iterator[Row]:
+    """Ten times the words."""
+    files = replace(usual, count=10 * usual.count, stimuli=usual.stimuli // 10)
+    saved, synonyms, size = files.vectors(".wjm"), files.synonyms(), f"{files.count:,} words"
+    ours = inside(sys.executable, "wordjury_large", saved, synonyms)
+    agree(files.stimuli, ours.answer)
+    remark = f"{memory(ours, files)}, its map included"
+    yield Row(f"Eval1, {files.stimuli:,} stimuli, {size}", ours, remark=remark)
+    yield Row(f"neighbours, {size}", command("neighbours", saved, files.words[100]))
+    with tempfile.TemporaryDirectory(dir=files.folder) as folder:
+        binary, again = Path(folder, "large.bin"), Path(folder, "large.wjm")
+        yield Row(f"convert to a binary file, {size}", command("convert", saved, "-o", binary))
+        yield Row(f"convert to a saved model, {size}", command("convert", binary, "-o", again))
 
 
 if __name__ == "__main__":
-    main()
+    parts = (starting, reading, ranking, types, tests, commands, large)
+    main(__doc__, {part.__name__: part for part in parts})

@@ -1,4 +1,4 @@
-"""What `perf.scoring` times, each in a process of its own: `python scoring_runs.py NAME ARGS...`.
+"""What is timed in a process of its own: `python scoring_runs.py NAME ARGS...`.
 
 Every run imports only what it needs, so that the peers' Python can run this file too.
 """
@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-REPEATS = 3
+REPEATS = 5
 DEPTH = 1000
 
 
@@ -42,11 +42,31 @@ def gensim_pairs(path, pairs):
     vectors, reading["answer"] = reading["answer"], None
     spearman = vectors.evaluate_word_pairs(pairs)[1][0]
     reading["answer"] = float(vectors.vectors[::100].sum(dtype=float))
-    return {"answer": float(spearman), "reading": reading}
+    return {"spearman": float(spearman), "reading": reading}
+
+
+def gensim_table(path, analogies, *pairs):
+    vectors = keyed_vectors(path)
+    sections = vectors.evaluate_word_analogies(analogies)[1][:-1]
+    return {
+        "correct": [len(section["correct"]) for section in sections],
+        "spearman": [float(vectors.evaluate_word_pairs(one)[1][0]) for one in pairs],
+    }
+
+
+def gensim_neighbours(path, word):
+    return [found for found, _ in keyed_vectors(path).most_similar(word)]
+
+
+def gensim_convert(path, output):
+    vectors = keyed_vectors(path)
+    save = vectors.save_word2vec_format if output.endswith(".txt") else vectors.save
+    save(output)
+    return len(vectors)
 
 
 def wordjury_read(path):
-    import pyarrow.csv  # noqa: F401
+    import pyarrow.compute  # noqa: F401
 
     from wordjury import load_model
 
@@ -116,12 +136,12 @@ def bare_product(path, synonyms):
     return timed(work, REPEATS)
 
 
-def wordjury_eval1(path, synonyms, repeats=REPEATS):
+def wordjury_eval1(path, synonyms):
     """Like the peers, it is timed with the model read and its words indexed."""
     from wordjury import evaluate, load_model, read_standard
 
     model, standard = load_model(path), read_standard(synonyms, language="en")
-    return timed(lambda: evaluate(model, standard)[0]["recall_at_100"], repeats)
+    return timed(lambda: evaluate(model, standard)[0]["recall_at_100"], REPEATS)
 
 
 def wordjury_large(path, synonyms):
