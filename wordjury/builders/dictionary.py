@@ -18,6 +18,8 @@ from wordjury.sources.familiarity import FAMILIAR
 from wordjury.sources.lexicons import Dictionary, headwords, read_dictionary, read_thesaurus
 from wordjury.spaces.vectors import VectorModel
 
+_UNCHANGED_BY_NEW_WORDS = ("features", "definitions", "idf", "shares", "onto")
+
 
 class ThesaurusVectors(VectorModel):
     """Dictionary vectors over a thesaurus's classes, which can take new words (equation 10).
@@ -27,7 +29,7 @@ class ThesaurusVectors(VectorModel):
     """
 
     kind = "dictionary"
-    stored = ("matrix", "prior", "features", "definitions", "idf", "shares", "onto")
+    stored = ("matrix", "prior", *_UNCHANGED_BY_NEW_WORDS)
 
     def __init__(
         self,
@@ -73,7 +75,7 @@ class ThesaurusVectors(VectorModel):
             matrix = np.vstack([self.matrix, vectors @ self.onto])
         recipe = self.recipe | {"added": [*self.recipe.get("added", []), added.origin]}
         notes = [*self.notes, *added.notes, *_without_vectors(words, vectors)]
-        parts = {name: getattr(self, name) for name in self.stored[2:]}
+        parts = {name: getattr(self, name) for name in _UNCHANGED_BY_NEW_WORDS}
         about: dict[str, Any] = self.about | {"recipe": recipe, "notes": notes}
         return ThesaurusVectors([*self.words, *words], matrix, **parts, **about)
 
@@ -117,7 +119,9 @@ def build_dictionary(
     words = [words[row] for row in kept]
 
     progress("Counting the words in definitions", None)
-    counts = _counts(dictionary, rows, keys, Tokeniser(language, tokenised, True), literal)
+    counts = _counts(
+        dictionary, rows, keys, Tokeniser(language, tokenised, base_forms=True), literal
+    )
     if not counts.nnz:
         cause = "no definition uses another of its headwords, so the words cannot be compared"
         raise InputError(cause, file=dictionary.origin["name"])

@@ -52,20 +52,20 @@ class Corpus:
     inputs: list[dict[str, str]]
     notes: list[str]
     team: Workers
-    spool: IO[bytes]
-    shards: int
+    spool: "_Spool"
     word_of_form: np.ndarray
-    relations: list[str]  # Those of CoNLL-U, as they were met. Plain text has none.
+
+    @property
+    def shards(self) -> int:
+        return self.spool.shards
+
+    @property
+    def relations(self) -> list[str]:
+        """Those of CoNLL-U, as they were met. Plain text has none."""
+        return list(self.spool.relations)
 
     def texts(self) -> Iterator[Text]:
-        self.spool.seek(0)
-        first_line = 0
-        for _ in range(self.shards):
-            forms, ids, lines, sentences, files = (np.load(self.spool) for _ in range(5))
-            heads, relations = np.load(self.spool), np.load(self.spool)
-            words = self.word_of_form[forms]
-            yield Text(words, ids, lines, sentences, files, first_line, heads, relations)
-            first_line += len(files)
+        return self.spool.texts(self.word_of_form)
 
 
 class _Tokenised(NamedTuple):
@@ -78,6 +78,45 @@ class _Tokenised(NamedTuple):
     notes: set[str]
     heads: np.ndarray
     relations: list[str]
+
+
+class _Spool:
+    """The shards in a file. Forms and relations are numbered as they are met."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+        self.forms: dict[str, int] = {}
+        self.relations: dict[str, int] = {}
+        self.counts = np.zeros(0, np.int64)  # Of each form.
+        self.shards = self.lines = self.files = 0
+
+    def add(self, part: _Tokenised) -> None:
+        tokens = part.tokens
+        forms = _numbered(tokens.types, self.forms)
+        relations = _numbered(part.relations, self.relations)
+        self.counts = np.pad(self.counts, (0, len(self.forms) - len(self.counts)))
+        self.counts[forms] += part.uses
+        layout = (tokens.lines, tokens.sentences, part.files)
+        for array in (forms, tokens.ids, *layout, part.heads, relations):
+            np.save(self.file, array)
+        self.shards += 1
+        self.lines += len(part.files)
+        self.files = int(part.files[-1]) + 1
+
+    def texts(self, word_of_form: np.ndarray) -> Iterator[Text]:
+        self.file.seek(0)
+        first_line = 0
+        for _ in range(self.shards):
+            arrays = (np.load(self.file) for _ in range(7))
+            forms, ids, lines, sentences, files, heads, relations = arrays
+            words = word_of_form[forms]
+            yield Text(words, ids, lines, sentences, files, first_line, heads, relations)
+            first_line += len(files)
+
+
+def _numbered(names: Iterable[str], numbers: dict[str, int]) -> np.ndarray:
+    """Each name's number. A new name is added to `numbers`."""
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
 
 
 @contextmanager
@@ -107,47 +146,33 @@ def read_corpus(
     elif not tokenised:
         language = language_of(first.text[:50_000], language, first.name)
     tokenise = partial(_tokenise, Tokeniser(language, tokenised, lemmas))
-    with workers(scheduler, cores) as team, tempfile.TemporaryFile() as spool:
-        forms: dict[str, int] = {}
-        relations: dict[str, int] = {}
-        counts, lines, number = np.zeros(0, np.int64), 0, 0
-        notes = set(missing_lemmas(language) if lemmas else [])
+    with workers(scheduler, cores) as team, tempfile.TemporaryFile() as file:
+        spool, notes = _Spool(file), set(missing_lemmas(language) if lemmas else [])
         for part in team.map(tokenise, chain([first], shards)):
-            tokens, files = part.tokens, part.files
-            found = np.array([forms.setdefault(form, len(forms)) for form in tokens.types], int)
-            counts = np.pad(counts, (0, len(forms) - len(counts)))
-            counts[found] += part.uses
-            for array in (found, tokens.ids, tokens.lines, tokens.sentences, files):
-                np.save(spool, array)
-            named = [relations.setdefault(name, len(relations)) for name in part.relations]
-            np.save(spool, part.heads)
-            np.save(spool, np.array(named, np.int32))
-            lines, number = lines + len(files), number + 1
+            spool.add(part)
             notes |= part.notes
             progress("Reading the text", part.done)
-        if not forms:
+        if not spool.forms:
             raise InputError("the corpus has no words", file=first.name)
-        keys = word_keys(list(forms))
+        keys = word_keys(list(spool.forms))
         if lemmas:
             progress("Finding lemmas", None)
             distinct = list(dict.fromkeys(keys))
             lemma_of = dict(zip(distinct, lemmatise(distinct, language, keep), strict=True))
             keys = [lemma_of[key] for key in keys]
-        words, totals, word_of_form = _by_frequency(keys, counts)
+        words, totals, word_of_form = _by_frequency(keys, spool.counts)
         yield Corpus(
             name=first.name,
             words=words,
             counts=totals,
-            lines=lines,
-            files=int(files[-1]) + 1,
+            lines=spool.lines,
+            files=spool.files,
             language=language,
             inputs=inputs,
             notes=sorted(notes),
             team=team,
             spool=spool,
-            shards=number,
             word_of_form=word_of_form,
-            relations=list(relations),
         )
 
 

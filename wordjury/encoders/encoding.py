@@ -42,9 +42,9 @@ class Encoding:
         """A row for each use, which is zero where the tokeniser cannot spell the word."""
         keys = [f"{use.spans} {use.text}" for use in uses]
         by_key, cache = dict(zip(keys, uses, strict=True)), self._cache(self.layer)
-        if lacking := cache.lacking(list(by_key)):
+        if lacking := cache.lacking(by_key):
             self._encode(lacking, [by_key[key] for key in lacking], progress)
-        found = cache.get(list(by_key))
+        found = cache.get(by_key)
         return np.stack([found[key] for key in keys]) if keys else np.zeros((0, 1), np.float32)
 
     def _cache(self, layer: int) -> VectorCache:

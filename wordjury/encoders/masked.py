@@ -68,14 +68,14 @@ class MaskedNetwork:
             asked = [self._questions(one) if one.own else [] for one in self._tokeniser(uses)]
         by_key = {_key(question): question for questions in asked for question in questions}
         cache = VectorCache({"revision": self.source.revision, "about": "masked states"})
-        lacking, done = cache.lacking(list(by_key)), 0
+        lacking, done = cache.lacking(by_key), 0
         for batch in batches([len(by_key[key].ids) for key in lacking]):
             keys = [lacking[place] for place in batch]
             with blaming(self.source.name, "it does not run on these sentences"):
                 cache.put(keys, self._run([by_key[key] for key in keys]))
             done += len(batch)
             progress("Reading the sentences", done / len(lacking))
-        found = cache.get(list(by_key))
+        found = cache.get(by_key)
         return [np.stack([found[_key(one)] for one in own]) if own else None for own in asked]
 
     @torch.inference_mode()

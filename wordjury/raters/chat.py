@@ -88,10 +88,9 @@ class ChatModel(CalledModel):
             failures = self._ask(kept.lacking(interview.prompts), settings, options.progress)
         if failures and len(failures) == len(set(interview.prompts)):
             raise next(iter(failures.values()))
-        exchanges = {
-            prompt: Exchange.from_bytes(data) if data else Exchange.failed(failures[prompt])
-            for prompt, data in zip(interview.prompts, kept.get(interview.prompts), strict=True)
-        }
+        exchanges = {prompt: Exchange.failed(failure) for prompt, failure in failures.items()}
+        for prompt, data in kept.read(interview.prompts).items():
+            exchanges[prompt] = Exchange.from_bytes(data)
         return interview.measure(exchanges, options)
 
     def _kept(self, settings: Sampling) -> KeptReplies:
@@ -114,7 +113,7 @@ class ChatModel(CalledModel):
 
         def ask(prompt: str, stop: Event) -> None:
             raw, taken = completer.complete(prompt, stop)
-            kept.put({prompt: Exchange.now(raw, taken).to_bytes()})
+            kept.write({prompt: Exchange.now(raw, taken).to_bytes()})
 
         step = f"Asking {self.name}"
         return call_each(

@@ -59,7 +59,8 @@ class Embedder(CalledModel):
         texts, kept = _texts(words), self._kept
         with kept.turn(self.progress):
             self._fetch(kept.lacking(texts))
-        rows = [np.frombuffer(data or b"", _FLOAT) for data in kept.get(texts)]
+        found = kept.read(texts)
+        rows = [np.frombuffer(found.get(text, b""), _FLOAT) for text in texts]
         if len({len(row) for row in rows}) > 1:
             cause = f"the server's {self.name} has changed its length of vector: delete this file"
             raise InputError(cause, file=kept.path)
@@ -75,7 +76,7 @@ class Embedder(CalledModel):
         def fetch(batch: tuple[str, ...], stop: Event) -> None:
             body = {"model": self.recipe["called"], "input": batch, "encoding_format": "float"}
             matrix = _vectors(client.post("embeddings", body, stop), len(batch))
-            kept.put({text: row.tobytes() for text, row in zip(batch, matrix, strict=True)})
+            kept.write({text: row.tobytes() for text, row in zip(batch, matrix, strict=True)})
 
         batches = [tuple(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)]
         self.before_making(len(batches))

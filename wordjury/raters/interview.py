@@ -33,7 +33,7 @@ class Exchange:
 
     @classmethod
     def now(cls, raw: str, settings: Sampling) -> "Exchange":
-        read_reply(raw)
+        read_reply(raw)  # It raises `Failure` for what must not be kept.
         return cls(raw, settings, datetime.now(UTC).isoformat(timespec="seconds"))
 
     @classmethod

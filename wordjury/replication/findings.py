@@ -56,7 +56,7 @@ def by_interval(
 def beats(first: Result, second: Result, measure: str = "eval1") -> Outcome:
     """By a paired bootstrap over the stimuli that both models cover."""
     both = pd.concat([first.per_item[measure], second.per_item[measure]], axis=1).dropna()
-    gains = both.to_numpy() @ [1, -1]
+    gains = (both.iloc[:, 0] - both.iloc[:, 1]).to_numpy()
     evidence = "{:.3f} against {:.3f} on {:,} stimuli".format(*both.mean(), len(both))
     low, high = bootstrap.mean_interval(gains)
     confirmed = int(np.count_nonzero(gains)) > FEW_ITEMS or permutation_p(gains) < LEVEL

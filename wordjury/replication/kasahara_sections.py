@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from wordjury.figures import new_figure
 from wordjury.language.word_lists import has_frequencies, zipf_frequencies
+from wordjury.replication.drawing import add_legend, draw_scores, side_by_side
 from wordjury.replication.findings import UNTESTED, Finding, Outcome, beats, by_margins
 from wordjury.replication.kasahara_models import COMPARED_AT, LISTED, Scores
 from wordjury.replication.report import Section
@@ -25,6 +25,11 @@ _TABLE_2 = {
     "corpus": ("Co-occurrence in a corpus", 0.014, 0.653),
     "baseline": ("Same thesaurus class", 0.034, 0.258),
 }
+_FIGURE_1 = [("SVD", "Paper", 136, 0.051, 0.622), ("Thesaurus", "Paper", 2715, 0.112, 0.622)]
+_TABLE_3 = [
+    ("All words", "Paper", 88_633, 0.112, 0.622),
+    ("Familiarity above 5", "Paper", 26_371, 0.213, 0.486),
+]
 _TABLE_4 = (
     "shigai (town) ✓, toshi (city) ✓, beddotaun (suburbs), taun (town) ✓, "
     "denentoshi (garden town), kinkou (suburb), oodouri (avenue), toukaidou, shi (city), "
@@ -61,9 +66,11 @@ def sources(forms: Forms, baseline: Result) -> Section:
     rows = []
     for source, (label, eval1, r_max) in _TABLE_2.items():
         rows.append({"Model": label, "Form": "Paper", "Eval1": eval1, "R_max": r_max})
-        found = {form: scores.by_source.get(source) for form, scores in forms.items()}
-        for form, result in ({"Here": baseline} if source == "baseline" else found).items():
-            rows += [{"Model": label, "Form": form, **_figures(result)}] if result else []
+        if source == "baseline":
+            rows.append({"Model": label, "Form": "Here", **_figures(baseline)})
+        for form, scores in forms.items():
+            if result := scores.by_source.get(source):
+                rows.append({"Model": label, "Form": form, **_figures(result)})
 
     def dictionary_beats(source: str) -> Callable[[Scores], Outcome]:
         def test(scores: Scores) -> Outcome:
@@ -79,7 +86,8 @@ def sources(forms: Forms, baseline: Result) -> Section:
             f"Eval1 0.051 against {eval1}",
             dictionary_beats(source),
         )
-        for source, (label, eval1, _) in list(_TABLE_2.items())[1:]
+        for source, (label, eval1, _) in _TABLE_2.items()
+        if source != "dictionary"
     ]
     text = (
         f"Vectors are reduced to {COMPARED_AT} dimensions by SVD. Eval1 leaves out what a model "
@@ -89,16 +97,8 @@ def sources(forms: Forms, baseline: Result) -> Section:
 
 
 def transformations(forms: Forms) -> Section:
-    rows = [
-        {"Method": "SVD", "Form": "Paper", "Dimensions": 136, "Eval1": 0.051, "R_max": 0.622},
-        {
-            "Method": "Thesaurus",
-            "Form": "Paper",
-            "Dimensions": 2715,
-            "Eval1": 0.112,
-            "R_max": 0.622,
-        },
-    ]
+    columns = ("Method", "Form", "Dimensions", "Eval1", "R_max")
+    rows = [dict(zip(columns, row, strict=True)) for row in _FIGURE_1]
     rows += [
         {"Method": method, "Form": form, "Dimensions": size, **_figures(result)}
         for form, scores in forms.items()
@@ -158,40 +158,22 @@ def _stays_sparse(scores: Scores) -> Outcome:
 
 
 def _figure_1(forms: Forms) -> "Figure":
-    figure, first = new_figure(8, 3.6)
-    first.remove()
-    for axes, (form, scores) in zip(figure.subplots(1, 2, sharey=True), forms.items(), strict=True):
+    figure = side_by_side(len(forms), height=3.6)
+    for axes, (form, scores) in zip(figure.axes, forms.items(), strict=True):
         for (method, results), marker in zip(scores.reduced.items(), "osD", strict=True):
-            values = [result["eval1"] for result in results.values()]
-            [line] = axes.plot(list(results), values, marker=marker, markersize=4, label=method)
-            low, high = np.array([result["ci"] for result in results.values()]).T
-            axes.fill_between(list(results), low, high, color=line.get_color(), alpha=0.12, lw=0)
+            draw_scores(axes, results, "eval1", label=method, marker=marker)
         axes.plot([136, 2715], [0.051, 0.112], "kx", label="Paper: SVD, thesaurus")
         axes.set(title=form, xscale="log", xlabel="Dimensions")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.grid(axis="y")
     figure.axes[0].set(ylabel="Eval1", ylim=(0, None))
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    add_legend(figure)
     return figure
 
 
 def vocabularies(forms: Forms) -> Section:
-    rows = [
-        {
-            "Vocabulary": "All words",
-            "Form": "Paper",
-            "Words": 88_633,
-            "Eval1": 0.112,
-            "R_max": 0.622,
-        },
-        {
-            "Vocabulary": "Familiarity above 5",
-            "Form": "Paper",
-            "Words": 26_371,
-            "Eval1": 0.213,
-            "R_max": 0.486,
-        },
-    ]
+    columns = ("Vocabulary", "Form", "Words", "Eval1", "R_max")
+    rows = [dict(zip(columns, row, strict=True)) for row in _TABLE_3]
     rows += [
         {"Vocabulary": name, "Form": form, **_figures(result)}
         for form, scores in forms.items()
@@ -249,12 +231,15 @@ def examples(forms: Forms, word: str | None, language: str | None) -> list[Secti
 
 def _example(results: list[Result], language: str | None) -> str:
     """Town, or else a common stimulus with five synonyms, as machi has. Scores play no part."""
-    items = results[0].per_item.assign(models=sum(one.per_item["covered"] for one in results))
-    items = items.assign(town=items["stimulus"] == "town", like=-(items["synonyms"] - 5).abs())
-    common = has_frequencies(language) and zipf_frequencies(items["stimulus"].tolist(), language)
-    order = items.assign(common=common).sort_values(
-        ["models", "town", "like", "common"], ascending=False
-    )
+    items = results[0].per_item
+    preferences: dict[str, Any] = {
+        "models": sum(one.per_item["covered"] for one in results),
+        "is_town": items["stimulus"] == "town",
+        "near_five": -(items["synonyms"] - 5).abs(),
+    }
+    if has_frequencies(language):
+        preferences["frequency"] = zipf_frequencies(items["stimulus"].tolist(), language)
+    order = items.assign(**preferences).sort_values(list(preferences), ascending=False)
     return order["stimulus"].iloc[0]
 
 

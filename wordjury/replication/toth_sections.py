@@ -1,15 +1,15 @@
 """Tóth's correlations and diagrams, each with the paper's numbers and the claims drawn from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from wordjury.errors import InputError
 from wordjury.evaluation import compare_models
-from wordjury.figures import new_figure
+from wordjury.replication.drawing import add_legend, draw_scores, side_by_side
 from wordjury.replication.findings import UNTESTED, Finding, Outcome, by_interval, by_margins
 from wordjury.replication.report import Section
 from wordjury.standards import Standard
@@ -19,7 +19,7 @@ from wordjury.standards.result import Result
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Windows = dict[tuple[bool, str, int], Result]
+Windows = dict[tuple[bool, str, int], Result]  # By lemmas, weighting and number of contexts.
 
 _HUNGARIAN = (0.959, 0.950, 0.932)
 _MOST_CONTEXTS = 30_000
@@ -84,59 +84,67 @@ def _correlation(
 
 
 def _scatter(english: Sequence[Standard], across: list[Comparison], panel: Standard) -> "Figure":
-    figure, first = new_figure(8, 2.9)
-    first.remove()
-    for axes, other, found in zip(figure.subplots(1, 3, sharey=True), english, across, strict=True):
+    figure = side_by_side(len(english), height=2.9)
+    for axes, other, found in zip(figure.axes, english, across, strict=True):
         axes.scatter(found.pairs["second_score"], found.pairs["first_score"], s=14)
         axes.set(xlabel=other.name, title=f"Spearman {found.statistics['spearman']:.3f}")
     figure.axes[0].set_ylabel(panel.name)
     return figure
 
 
+class _Runs(NamedTuple):
+    """One weighting's results without lemmas and with them, from the fewest contexts up."""
+
+    forms: list[Result]
+    lemmas: list[Result]
+
+
+_CLAIMS: list[tuple[str, str, Callable[[_Runs], Outcome]]] = [
+    (
+        "Without lemmas, the model correlates with people at p < 0.05",
+        "p < 0.05 throughout",
+        lambda runs: _significant(runs.forms, 0.05),
+    ),
+    (
+        "With lemmas, it does so at p < 0.01",
+        "p < 0.01 throughout",
+        lambda runs: _significant(runs.lemmas, 0.01),
+    ),
+    (
+        "Lemmas help",
+        "the strongest correlation, 0.56, has them",
+        lambda runs: _beats(runs.lemmas[-1], runs.forms[-1]),
+    ),
+    (
+        "More context words help",
+        "the strongest correlation has the most",
+        lambda runs: _beats(runs.lemmas[-1], runs.lemmas[0]),
+    ),
+    (
+        "The best model stays below the human upper limit of 0.88",
+        "0.56",
+        lambda runs: _below_people(runs.forms + runs.lemmas),
+    ),
+]
+
+
 def diagrams(windows: Windows) -> Section:
-    claims = [
-        (
-            "Without lemmas, the model correlates with people at p < 0.05",
-            "p < 0.05 throughout",
-            lambda w: _significant(w[False], 0.05),
-        ),
-        (
-            "With lemmas, it does so at p < 0.01",
-            "p < 0.01 throughout",
-            lambda w: _significant(w[True], 0.01),
-        ),
-        (
-            "Lemmas help",
-            "the strongest correlation, 0.56, has them",
-            lambda w: _beats(w[True][-1], w[False][-1]),
-        ),
-        (
-            "More context words help",
-            "the strongest correlation has the most",
-            lambda w: _beats(w[True][-1], w[True][0]),
-        ),
-        (
-            "The best model stays below the human upper limit of 0.88",
-            "0.56",
-            lambda w: _below_people([*w[False], *w[True]]),
-        ),
-    ]
     title = "Diagrams 1 and 2: a corpus model against the panel"
     if not windows:
         untested = {"Here": Outcome(UNTESTED, "give --corpus")}
-        findings = [Finding(claim, paper, untested) for claim, paper, _ in claims]
+        findings = [Finding(claim, paper, untested) for claim, paper, _ in _CLAIMS]
         text = "Not run: give --corpus, with text in the panel's language."
         return Section("diagrams", title, text, findings=findings)
     series = {
-        label: {
-            lemmas: [one for key, one in windows.items() if key[:2] == (lemmas, weighting)]
-            for lemmas in (False, True)
-        }
+        label: _Runs(
+            forms=list(_by_contexts(windows, weighting, lemmas=False).values()),
+            lemmas=list(_by_contexts(windows, weighting, lemmas=True).values()),
+        )
         for weighting, label in _WEIGHTINGS.items()
     }
     findings = [
         Finding(claim, paper, {label: test(runs) for label, runs in series.items()})
-        for claim, paper, test in claims
+        for claim, paper, test in _CLAIMS
     ]
     rows = [
         {
@@ -156,6 +164,10 @@ def diagrams(windows: Windows) -> Section:
         "weighting. It states one value, 0.56; the rest are only drawn."
     )
     return Section("diagrams", title, text, pd.DataFrame(rows), findings, _diagrams(windows))
+
+
+def _by_contexts(windows: Windows, weighting: str, *, lemmas: bool) -> dict[int, Result]:
+    return {key[2]: one for key, one in windows.items() if key[:2] == (lemmas, weighting)}
 
 
 def _significant(results: list[Result], level: float) -> Outcome:
@@ -179,22 +191,18 @@ def _beats(first: Result, second: Result) -> Outcome:
 
 
 def _diagrams(windows: Windows) -> "Figure":
-    figure, first = new_figure(8, 3.4)
-    first.remove()
+    figure = side_by_side(2, height=3.4)
     titles = {False: "Diagram 1: without lemmas", True: "Diagram 2: with lemmas"}
-    for axes, lemmas in zip(figure.subplots(1, 2, sharey=True), titles, strict=True):
+    for axes, lemmas in zip(figure.axes, titles, strict=True):
         for (weighting, label), marker in zip(_WEIGHTINGS.items(), "os", strict=True):
-            runs = {key[2]: one for key, one in windows.items() if key[:2] == (lemmas, weighting)}
-            values = [one["spearman"] for one in runs.values()]
-            [line] = axes.plot(list(runs), values, marker=marker, markersize=4, label=label)
-            low, high = np.array([one["ci"] for one in runs.values()]).T
-            axes.fill_between(list(runs), low, high, color=line.get_color(), alpha=0.1, lw=0)
+            runs = _by_contexts(windows, weighting, lemmas=lemmas)
+            draw_scores(axes, runs, "spearman", label=label, marker=marker)
         axes.axhline(_HUMAN_LIMIT, color="#555", linestyle=":", label="Human upper limit")
         axes.set(title=titles[lemmas], xlabel="Context words", xticks=list(runs))
         axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.plot([_MOST_CONTEXTS], [_BEST], "kx", label="Paper")
     figure.axes[0].set_ylabel("Spearman, with 95% interval")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    add_legend(figure)
     return figure
 
 

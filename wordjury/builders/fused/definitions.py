@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from scipy import sparse
 
 from wordjury.builders import rough, svd
 from wordjury.builders.fused.lexicon import Lexicon
@@ -45,9 +46,7 @@ def coordinated(wordnet: WordNet, lexicon: Lexicon) -> Sparse:
 
 def topics(wordnet: WordNet, glossed: Sparse, graph: Graph, progress: Progress) -> np.ndarray:
     """A dense vector for each synset, which also compares words that share no feature."""
-    from scipy.sparse import hstack
-
-    features = hstack([glossed, 0.7 * graph.wide], format="csr")
+    features = sparse.hstack([glossed, 0.7 * graph.wide], format="csr")
     features = features[:, np.bincount(features.indices, minlength=features.shape[1]) > 2]
     uses = np.bincount(wordnet.senses["synset"], wordnet.senses["count"], features.shape[0])
     weighted = diagonal(np.sqrt(np.log(2 + uses))) @ features
