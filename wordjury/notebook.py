@@ -8,8 +8,9 @@ import pandas as pd
 
 from wordjury import tables
 from wordjury.errors import InputError
-from wordjury.evaluation import StandardSource, as_standard, located
+from wordjury.evaluation import StandardSource, as_standard
 from wordjury.reading import Reading
+from wordjury.sources.tabular import located
 from wordjury.spaces.model import Model
 from wordjury.standards import Standard, comparison
 from wordjury.tables.read.reader import Source, placed
