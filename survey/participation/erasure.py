@@ -80,11 +80,9 @@ def take_back_consent(study: Study, token: str) -> None:
 
 
 def _delete(terms: Terms, participant: Participant) -> None:
-    items = list(participant.trials.values_list("item", flat=True))
+    exclusion.give_up_places(terms, participant.pk, excluded=True)
     delete_trials(terms.kind, [participant])
     Participant.objects.filter(pk=participant.pk).delete()
-    if not participant.preview:
-        counting.recount(terms, items)
 
 
 def delete_with_study(study: Study, people: list[Participant]) -> None:

@@ -71,10 +71,14 @@ def undo_exclusion(participants: Iterable[Participant], *, user: Any = None) -> 
 
 def hold(terms: Terms, participant_id: int) -> None:
     """Flag somebody who outran the server's clock, and free their places. Needs the lock."""
-    participant = Participant.objects.get(pk=participant_id)
-    participant.pace = Participant.Pace.HELD
-    participant.flags |= pace_flags(participant.pace)
-    participant.save(update_fields=["pace", "flags"])
+    held = Participant.Pace.HELD
+    flags = Participant.objects.get(pk=participant_id).flags | pace_flags(held)
+    give_up_places(terms, participant_id, pace=held, flags=flags)
+
+
+def give_up_places(terms: Terms, participant_id: int, **why: object) -> None:
+    """Set the fields that bar them, and pass their places on. Needs the lock."""
+    Participant.objects.filter(pk=participant_id).update(**why)
     leases.release(participant_id)
     reseat(terms, [participant_id], Queues(terms.study))
 
