@@ -1,6 +1,15 @@
 // Best-worst: the most and then the least of four, by key or by tap.
 
-import { announce, answerByKeys, fillItem, guard, show, stayOn, template } from "./screens.js";
+import {
+  announce,
+  answerByKeys,
+  fillItem,
+  guard,
+  offerUndo,
+  template,
+  trialScreen,
+  wantsUndo,
+} from "./screens.js";
 import { now } from "./session.js";
 import { run } from "./study.js";
 
@@ -17,12 +26,10 @@ const question = (end) => template("questions-asked").getElementById(end).textCo
 async function choose(screen, best) {
   const end = best ? "worst" : "best";
   const choices = [...screen.root.querySelectorAll(".choices button")];
-  const undoButton = screen.find("[value=undo]");
   screen.root.dataset.end = end;
   screen.find("h1").textContent = question(end);
   for (const button of choices) button.ariaPressed = button.value === best;
-  if (!(best || last) && document.activeElement === undoButton) screen.focus();
-  undoButton.disabled = !(best || last);
+  offerUndo(screen, Boolean(best || last));
   const open = choices.filter((button) => button.value !== best);
   announce([question(end), ...open.map((button) => button.innerText)].join(" "));
   const value = await screen.choice();
@@ -32,10 +39,8 @@ async function choose(screen, best) {
 
 async function ask(session) {
   const { trial } = session;
-  const arriving = document.body.dataset.screen !== "bestworst";
-  const screen = stayOn("bestworst");
+  const screen = trialScreen("bestworst", ".choices button");
   const choices = screen.root.querySelectorAll(".choices button");
-  if (arriving) guard(choices);
   if (last?.practice !== trial.practice) last = null;
   choices.forEach((button, place) => fillItem(button, trial.options[place]));
   scrollTo(0, 0); // long contexts may have pushed the question out of sight
@@ -55,10 +60,7 @@ async function ask(session) {
 
 /** The last answer can be taken back like any other. */
 async function conclude(session) {
-  if (!last) return;
-  const screen = show("chosen");
-  guard(screen.root.querySelectorAll("button"));
-  if (await screen.choice() === "undo") undo(session, 0);
+  if (last && await wantsUndo("chosen")) undo(session, 0);
   last = null;
 }
 

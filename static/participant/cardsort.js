@@ -1,7 +1,7 @@
 // Card sorting: read the cards, order them, rate them. Each rating is sent as a draft when it is
 // made, and counts once the whole deck is sent.
 
-import { announce, fillItem, phrase, setError, show, template } from "./screens.js";
+import { announce, fillItem, isComposing, phrase, setError, show, template } from "./screens.js";
 import { now, study } from "./session.js";
 import { run } from "./study.js";
 
@@ -288,8 +288,7 @@ function wireRating(row, changed, send) {
   box.onkeydown = (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    const confirming = event.isComposing || event.keyCode === 229;
-    if (confirming || event.repeat) return;
+    if (isComposing(event) || event.repeat) return;
     // After the last card, not to the button: a second Enter would send the deck for good.
     const next = row.nextElementSibling?.querySelector("input");
     (next ?? box.form.querySelector(".actions")).focus();

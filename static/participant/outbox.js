@@ -174,7 +174,7 @@ for (const type of ["pointerdown", "click", "keydown", "input"]) {
 }
 
 function signsOfScript() {
-  queueMicrotask(() => touched = false); // one press sends a whole deck
+  queueMicrotask(() => touched = false); // one press sends a whole group of trials
   return { automated: navigator.webdriver || undefined, untouched: !touched || undefined };
 }
 

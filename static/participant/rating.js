@@ -3,7 +3,16 @@
 // The first items of a share may come again at its end. Such a rating is sent as a revision of the
 // first answer, which it repeats unchanged.
 
-import { announceItem, answerByKeys, fillItem, guard, show, stayOn, template } from "./screens.js";
+import {
+  announceItem,
+  answerByKeys,
+  fillItem,
+  guard,
+  offerUndo,
+  template,
+  trialScreen,
+  wantsUndo,
+} from "./screens.js";
 import { now, study } from "./session.js";
 import { run } from "./study.js";
 
@@ -32,12 +41,8 @@ function clearSlider(screen) {
 
 /** Gives "undo", "skip" or a number, and the time that it took. */
 async function rate(trial, canUndo) {
-  const arriving = document.body.dataset.screen !== "rating";
-  const screen = stayOn("rating");
-  if (arriving) guard(screen.root.querySelectorAll(".points button, [value=skip]"));
-  const undoButton = screen.find("[value=undo]");
-  if (!canUndo && document.activeElement === undoButton) screen.focus();
-  undoButton.disabled = !canUndo;
+  const screen = trialScreen("rating", ".points button, [value=skip]");
+  offerUndo(screen, canUndo);
   fillItem(screen.root, trial);
   clearSlider(screen);
   scrollTo(0, 0);
@@ -82,17 +87,10 @@ async function ask(session) {
   }
 }
 
-/** Whether they chose to take the last answer back. */
-async function wantsUndo(name, canUndo) {
-  const screen = show(name, { undo: canUndo });
-  guard(screen.root.querySelectorAll("button"));
-  return await screen.choice() === "undo";
-}
-
 async function askAgain(session, listed) {
   for (let place = listed.findIndex(({ done }) => !done); place <= listed.length;) {
     if (place === listed.length) {
-      place += await wantsUndo("rated", true) ? -1 : 1;
+      place += await wantsUndo("rated") ? -1 : 1;
       continue;
     }
     const { trial, answer } = listed[place];

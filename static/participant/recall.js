@@ -1,7 +1,17 @@
 // Free recall: words typed until the clock runs out, or until Next is pressed.
 
 import { network } from "./outbox.js";
-import { announceItem, dialogIsOpen, fill, fillItem, phrase, show, stayOn } from "./screens.js";
+import {
+  announceItem,
+  dialogIsOpen,
+  fill,
+  fillItem,
+  isComposing,
+  isPasting,
+  phrase,
+  show,
+  stayOn,
+} from "./screens.js";
 import { asleep, now, study } from "./session.js";
 import { run } from "./study.js";
 
@@ -87,13 +97,11 @@ class Sheet {
     this.start -= fields.time_ms;
   }
 
-  typed({ inputType, isComposing }) {
-    // An input method or dictation is typing. Safari calls the former insertFromComposition.
-    const pasting = /^insertFrom(Paste|Drop|Yank)/.test(inputType);
-    this.#pasted = Boolean(this.box.value) && (this.#pasted || pasting);
+  typed(event) {
+    this.#pasted = Boolean(this.box.value) && (this.#pasted || isPasting(event.inputType));
     // Changing the box would break off a composition.
-    if (!isComposing && this.full) this.box.value = "";
-    if (!isComposing && SEPARATOR.test(this.box.value)) this.add(true);
+    if (!event.isComposing && this.full) this.box.value = "";
+    if (!event.isComposing && SEPARATOR.test(this.box.value)) this.add(true);
     else this.changed();
   }
 
@@ -111,9 +119,7 @@ function wire(screen) {
   // Pressing a button leaves the focus in the box, and so a phone's keyboard open.
   screen.root.onmousedown = (event) => event.target.matches("input") || event.preventDefault();
   screen.find("input").onkeydown = (event) => {
-    // Safari ends the composition first, and marks the Enter that confirmed it with 229.
-    const confirming = event.isComposing || event.keyCode === 229;
-    if (event.key === "Enter" && confirming) event.preventDefault();
+    if (event.key === "Enter" && isComposing(event)) event.preventDefault();
   };
   const pause = screen.find("[data-pause]");
   if (!pause) return;

@@ -1,6 +1,6 @@
 // Showing one screen at a time. Each is a <template>, translated by the server.
 
-const DOUBLE_TAP_MS = 350;
+export const DOUBLE_TAP_MS = 350;
 
 const main = document.querySelector("main");
 let current = null;
@@ -52,6 +52,12 @@ export function announce(text) {
 }
 
 export const dialogIsOpen = () => Boolean(document.querySelector("dialog[open]"));
+
+/** Safari ends a composition first, and marks the Enter that confirmed it with 229. */
+export const isComposing = (keydown) => keydown.isComposing || keydown.keyCode === 229;
+
+/** An input method or dictation is typing. Safari calls the former insertFromComposition. */
+export const isPasting = (inputType) => /^insertFrom(Paste|Drop|Yank)/.test(inputType);
 
 /** Has each button pressed by the keys in its aria-keyshortcuts. */
 export function answerByKeys() {
@@ -147,6 +153,25 @@ export function show(name, values = {}) {
 
 /** Like `show`, but leaves the screen as it is from trial to trial, and a phone's keyboard open. */
 export const stayOn = (name) => current?.name === name ? current : show(name);
+
+/** Stays on the screen of a kind's trials. On arriving, its `answers` are guarded. */
+export function trialScreen(name, answers) {
+  if (current?.name !== name) guard(show(name).root.querySelectorAll(answers));
+  return current;
+}
+
+export function offerUndo(screen, possible) {
+  const button = screen.find("[value=undo]");
+  if (!possible && document.activeElement === button) screen.focus();
+  button.disabled = !possible;
+}
+
+/** Shows a screen after the last trial, and gives whether they take the last answer back. */
+export async function wantsUndo(name, possible = true) {
+  const screen = show(name, { undo: possible });
+  guard(screen.root.querySelectorAll("button"));
+  return await screen.choice() === "undo";
+}
 
 /** Writes a field's error beside it, or clears it. */
 export function setError(field, message) {

@@ -1,10 +1,18 @@
 // Sentence writing: a box for each sentence, and no clock.
 
-import { announceItem, fillItem, phrase, stayOn, template } from "./screens.js";
+import {
+  announceItem,
+  DOUBLE_TAP_MS,
+  fillItem,
+  isComposing,
+  isPasting,
+  phrase,
+  stayOn,
+  template,
+} from "./screens.js";
 import { now, study } from "./session.js";
 import { run } from "./study.js";
 
-const DOUBLE_TAP_MS = 350;
 const count = study.options.sentences;
 
 const letters = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
@@ -45,8 +53,7 @@ function complete(boxes, word) {
 
 /** Enter leads to the next box, and from the last to the next word. */
 function moveOn(event, next) {
-  // Safari ends a composition first, and marks the Enter that confirmed it with 229.
-  if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+  if (event.key !== "Enter" || isComposing(event)) return;
   event.preventDefault();
   if (event.repeat) return;
   if (next) next.focus();
@@ -66,7 +73,7 @@ async function ask(session) {
     complain(box, "");
     box.onkeydown = (event) => moveOn(event, boxes[place + 1]);
     box.oninput = ({ inputType }) => {
-      const pasted = sentences[place].pasted || /^insertFrom(Paste|Drop|Yank)/.test(inputType);
+      const pasted = sentences[place].pasted || isPasting(inputType);
       sentences[place] = { text: box.value, pasted: pasted && Boolean(box.value) };
       complain(box, "");
       session.draft({ trial: trial.id, sentences, time_ms: elapsed() });

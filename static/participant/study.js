@@ -1,7 +1,7 @@
 // The way through a study: consent, questions, instructions, practice, the task and thanks.
 //
 // A kind is an object of functions that take the session. Only the first is required:
-//   ask       has the next trial or deck answered
+//   ask       has the next trial, or group of trials, answered
 //   values    gives what its instructions mention
 //   resume    runs before the first trial after a page load or feedback
 //   expected  turns a practice trial's feedback into the item and the answer to show

@@ -1,6 +1,15 @@
 // Voting: yes, no or unsure, by key or by tap.
 
-import { announceItem, answerByKeys, fillItem, guard, show, stayOn, template } from "./screens.js";
+import {
+  announceItem,
+  answerByKeys,
+  fillItem,
+  guard,
+  offerUndo,
+  template,
+  trialScreen,
+  wantsUndo,
+} from "./screens.js";
 import { now, study } from "./session.js";
 import { run } from "./study.js";
 
@@ -20,13 +29,9 @@ function withGap(trial) {
 
 async function ask(session) {
   const { trial } = session;
-  const arriving = document.body.dataset.screen !== "voting";
-  const screen = stayOn("voting");
-  if (arriving) guard(screen.root.querySelectorAll(".votes button"));
-  const undoButton = screen.find("[value=undo]");
+  const screen = trialScreen("voting", ".votes button");
   if (last?.practice !== trial.practice) last = null;
-  if (!last && document.activeElement === undoButton) screen.focus();
-  undoButton.disabled = !last;
+  offerUndo(screen, Boolean(last));
   const shown = withGap(trial);
   fillItem(screen.root, shown);
   announceItem(shown);
@@ -41,10 +46,7 @@ async function ask(session) {
 
 /** The last vote can be taken back like any other. */
 async function conclude(session) {
-  if (!last) return;
-  const screen = show("voted");
-  guard(screen.root.querySelectorAll("button"));
-  if (await screen.choice() === "undo") undo(session, 0);
+  if (last && await wantsUndo("voted")) undo(session, 0);
   last = null;
 }
 
