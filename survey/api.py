@@ -11,23 +11,18 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from survey import serializers
-from survey.design import editing, item_editing, studies
+from survey.design import editing, item_editing, item_lists
 from survey.design.api import DesignActions
 from survey.models import Study
 from survey.monitoring import exports, flagging, review
 from survey.monitoring.questions import with_answers
 from survey.monitoring.status import progress
+from survey.serializers import checked
 from survey.wording.api import WordingActions
 from wordjury_base.api import OwnedViewSet
 from wordjury_base.downloads import table_response
 
 TRIALS_A_PAGE = 1000
-
-
-def _checked(serializer: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
-    given = serializer(*args, **kwargs)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
@@ -39,7 +34,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     @extend_schema(request=serializers.NewStudySerializer, responses={201: serializer_class})
     def create(self, request: Request) -> Response:
         """Make a draft. The panel and the other settings default to the paper's."""
-        fields = _checked(serializers.NewStudySerializer, data=request.data)
+        fields = checked(serializers.NewStudySerializer, data=request.data)
         items = serializers.items_table(fields.pop("items"))
         study = editing.create(fields.pop("kind"), items, request.user, "the API", **fields)
         return Response(self.get_serializer(study).data, status.HTTP_201_CREATED)
@@ -47,7 +42,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change settings. Those that collected answers depend on are refused."""
         study = self.get_object()
-        changes = _checked(self.get_serializer, study, data=request.data, partial=True)
+        changes = checked(self.get_serializer, study, data=request.data, partial=True)
         return Response(
             self.get_serializer(editing.change_study(study, changes, request.user)).data
         )
@@ -56,7 +51,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     @action(detail=True, methods=["post"])
     def state(self, request: Request, pk: str) -> Response:
         """Open, pause or close it. `force` opens it in two languages or closes it on people."""
-        study, wanted = self.get_object(), _checked(serializers.StateSerializer, data=request.data)
+        study, wanted = self.get_object(), checked(serializers.StateSerializer, data=request.data)
         editing.change_state(study, wanted["state"], request.user, force=wanted["force"])
         return Response(self.get_serializer(self.get_object()).data)
 
@@ -72,20 +67,16 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     @action(detail=True)
     def items(self, request: Request, pk: str) -> Response:
         """Its items, checks, anchors and practice."""
-        listed = studies.listed_items(self.get_object())
+        listed = item_lists.listed_items(self.get_object())
         return self._paged(serializers.ItemSerializer, listed.order_by("pk"))
 
     @extend_schema(request=serializers.ItemListSerializer, responses={204: None})
     @items.mapping.put
     def replace_items(self, request: Request, pk: str) -> Response:
         """Replace all the items. Refused once somebody has joined."""
-        study, given = (
-            self.get_object(),
-            _checked(serializers.ItemListSerializer, data=request.data),
-        )
-        item_editing.replace_items(
-            study, serializers.items_table(given["items"]), request.user, "the API"
-        )
+        study, given = self.get_object(), checked(serializers.ItemListSerializer, data=request.data)
+        items = serializers.items_table(given["items"])
+        item_editing.replace_items(study, items, request.user, "the API")
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(
@@ -96,7 +87,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     def participants(self, request: Request, pk: str) -> Response:
         """Who took part, with their flags and exclusions."""
         study = self.get_object()
-        asked = _checked(serializers.ParticipantQuery, data=request.query_params)["recruiter_ids"]
+        asked = checked(serializers.ParticipantQuery, data=request.query_params)["recruiter_ids"]
         if asked:
             review.record_disclosure(study, request.user)
         flagging.keep_fresh(study)
@@ -107,7 +98,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     @action(detail=True, methods=["post"])
     def keep(self, request: Request, pk: str) -> Response:
         """Let these people's answers count despite their flags, undoing any exclusion."""
-        study, given = self.get_object(), _checked(serializers.KeepSerializer, data=request.data)
+        study, given = self.get_object(), checked(serializers.KeepSerializer, data=request.data)
         review.keep(study, review.named(study, given["participants"]), request.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -115,7 +106,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     @action(detail=True, methods=["post"])
     def exclude(self, request: Request, pk: str) -> Response:
         """Stop these people's answers from counting, or correct the reason. Nothing is deleted."""
-        study, given = self.get_object(), _checked(serializers.ExcludeSerializer, data=request.data)
+        study, given = self.get_object(), checked(serializers.ExcludeSerializer, data=request.data)
         chosen = review.named(study, given["participants"])
         review.exclude(study, chosen, given["reason"], request.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
@@ -127,7 +118,7 @@ class StudyViewSet(OwnedViewSet, WordingActions, DesignActions):
     def responses(self, request: Request, pk: str) -> Any:
         """One judgment a row. An answer that is changed or undone comes again on a later page."""
         study = self.get_object()
-        place = _checked(serializers.ResponseQuery, data=request.query_params)
+        place = checked(serializers.ResponseQuery, data=request.query_params)
         as_csv, name = request.accepted_renderer.format == "csv", f"{study.slug}-responses.csv"
         if as_csv and "limit" not in place:
             frames = exports.response_frames(study, after=place["after"])

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 MAX_PAGE = 10_000
 
 
+def checked(serializer: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+    """What a request gave, or a refusal that says what is wrong with it."""
+    given = serializer(*args, **kwargs)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
 def _word(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_WORD, required=False, **options)
 
@@ -36,6 +43,10 @@ def _content_fields() -> dict[str, serializers.Field]:
     return fields
 
 
+def _group_names() -> list[str]:
+    return [kind.group_name for kind in all_kinds().values() if kind.deals_groups]
+
+
 class ItemSerializer(serializers.Serializer):
     """An item has the words of its kind of study, and any contexts."""
 
@@ -47,7 +58,6 @@ class ItemSerializer(serializers.Serializer):
         help_text="Further columns, which go into the results.",
     )
     audit = serializers.BooleanField(read_only=True)
-    deck = serializers.IntegerField(source="group", read_only=True, allow_null=True)
     counted = serializers.IntegerField(
         read_only=True,
         allow_null=True,
@@ -58,10 +68,14 @@ class ItemSerializer(serializers.Serializer):
         return {_word().run_validation(column): value for column, value in extra.items()}
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        return _content_fields() | super().get_fields()
+        groups = {
+            name: serializers.IntegerField(source="group", read_only=True, allow_null=True)
+            for name in _group_names()
+        }
+        return _content_fields() | super().get_fields() | groups
 
     def to_representation(self, instance: Listed) -> dict[str, Any]:
-        rest = ("role", "expected", "extra", "audit", "deck", "counted")
+        rest = ("role", "expected", "extra", "audit", *_group_names(), "counted")
         own = {name: self.fields[name].get_attribute(instance) for name in rest}
         return instance.content | own
 

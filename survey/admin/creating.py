@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from survey.admin import frame, items
 from survey.admin.item_form import ItemsForm
 from survey.admin.settings import ERRORS, HELP, checks_field
-from survey.design import editing, item_editing, presets, studies
+from survey.design import editing, item_editing, item_lists, presets, studies
 from survey.kinds import get_kind, kind_for
 from survey.models import Question, Study
 from survey.models.wording import copy_wording
@@ -73,7 +73,10 @@ class _Start:
         if "copy" in request.GET:
             self.original = original = visible_or_404(request, _copyable(), request.GET["copy"])
             self.label, self.checks = f"A copy of “{original}”", False
-            self.study, self.items = editing.unsaved_copy(original), studies.items_frame(original)
+            self.study, self.items = (
+                editing.unsaved_copy(original),
+                item_lists.items_frame(original),
+            )
             self.questions = list(original.questions.all())
             return
         kind, preset = presets.all_presets()[request.GET["preset"]]

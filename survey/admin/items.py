@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from survey.admin import frame
 from survey.admin.item_form import ItemsForm
-from survey.design import item_editing, presets, studies
+from survey.design import item_editing, item_lists, planning, presets, studies
 from survey.design.item_lists import LONGEST_CONTEXT
 from survey.kinds import get_kind
 from survey.models import Listed, Role, Study
@@ -75,7 +75,7 @@ class AddForm(forms.Form):
 
 def listing(request: HttpRequest, study: Study) -> HttpResponse:
     special_first = Case(When(role=Role.REAL, then=1), default=0)
-    kind, listed = get_kind(study.kind), studies.listed_items(study)
+    kind, listed = get_kind(study.kind), item_lists.listed_items(study)
     items = Paginator(listed.order_by(special_first, "pk"), PER_PAGE)
     page = items.get_page(request.GET.get("page"))
     roles = dict(listed.values_list("role").annotate(Count("pk")))
@@ -116,10 +116,10 @@ def item_table(study: Study, items: Sequence[Listed]) -> dict[str, Any]:
 def preview(study: Study, form: ItemsForm, table: Any) -> dict[str, Any]:
     """What includes/preview.html shows, for a table that is not saved yet."""
     notes = list(form.notes)
-    items = studies.read_items(get_kind(study.kind), table, notes)
+    items = item_lists.read_items(get_kind(study.kind), table, notes)
     if len(notes) > NOTES_SHOWN:
         notes[NOTES_SHOWN:] = [f"and {len(notes) - NOTES_SHOWN:,} more such notes"]
-    estimate = studies.estimate(study, items)
+    estimate = planning.estimate(study, items)
     return {
         "table": item_table(study, items[:PREVIEWED]),
         "roles": dict(Counter(str(item.role) for item in items)),
@@ -132,7 +132,7 @@ def preview(study: Study, form: ItemsForm, table: Any) -> dict[str, Any]:
 
 
 def download(request: HttpRequest, study: Study) -> StreamingHttpResponse:
-    return table_response(studies.items_frame(study), f"{study.slug}-items.csv")
+    return table_response(item_lists.items_frame(study), f"{study.slug}-items.csv")
 
 
 def replace(request: HttpRequest, study: Study) -> HttpResponse:
@@ -177,7 +177,7 @@ def remove(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def add_ready_made(request: HttpRequest, study: Study) -> HttpResponse:
     def add_checks() -> None:
-        items = item_editing.with_ready_made_checks(study, studies.items_frame(study))
+        items = item_editing.with_ready_made_checks(study, item_lists.items_frame(study))
         item_editing.replace_items(study, items, request.user, origin="the ready-made checks added")
 
     frame.attempt(request, add_checks, "Added the ready-made checks. They are model-written.")

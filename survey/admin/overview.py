@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from survey.admin import frame
 from survey.admin.recruiting import link_context
 from survey.admin.rehearsing import latest_report
-from survey.design import editing, studies
+from survey.design import editing, planning
 from survey.kinds import get_kind
 from survey.models import Share, Study
 from survey.monitoring import flagging
@@ -34,7 +34,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "overview",
         "change",
-        estimate=studies.estimate(study),
+        estimate=planning.estimate(study),
         preview=recruitment.preview_path(study),
         rehearsed=latest_report(study),
         may_delete=frame.is_owner(request, study),

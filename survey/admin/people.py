@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
@@ -21,6 +20,7 @@ from survey.monitoring import flagging, review
 from survey.monitoring.status import situation
 from survey.participation import erasure
 from survey.participation.recruitment import is_prolific_id
+from wordjury.tasks.prose import counted
 from wordjury_base import copies
 
 PER_PAGE = 50
@@ -195,4 +195,4 @@ def _described(study: Study, chosen: Any) -> list[Any]:
 
 
 def _people(count: int) -> str:
-    return f"{count:,} {pluralize(count, 'person,people')}"
+    return counted(count, "person", "people")

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from survey.admin import frame
-from survey.design import studies
+from survey.design import planning, studies
 from survey.models import Study
 from survey.models.study import new_seed
 from survey.monitoring import flagging
@@ -32,7 +32,7 @@ class RehearsalForm(forms.Form):
 def rehearse_page(request: HttpRequest, study: Study) -> HttpResponse:
     if not study.rehearsal:
         raise Http404
-    initial = {"participants": min(studies.estimate(study).people or 30, MAX_PEOPLE)}
+    initial = {"participants": min(planning.estimate(study).people or 30, MAX_PEOPLE)}
     form = RehearsalForm(initial=initial, label_suffix="", **frame.posted(request))
     if frame.submit(form, lambda: studies.set_state(study, Study.State.OPEN, request.user)):
         job = jobs.start(

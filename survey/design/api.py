@@ -11,7 +11,7 @@ from rest_framework.viewsets import GenericViewSet
 from survey.design import design_files, questions
 from survey.models import Question
 from survey.participation.quotas import quotas_of
-from survey.serializers import QuestionSerializer, StudySerializer
+from survey.serializers import QuestionSerializer, StudySerializer, checked
 
 
 class QuotaSerializer(serializers.Serializer):
@@ -45,9 +45,8 @@ class DesignActions(GenericViewSet):
     @action(detail=False, methods=["post"])
     def load(self, request: Request) -> Response:
         """Make a draft from a design."""
-        asked = LoadingQuery(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        study = design_files.load_design(request.data, request.user, **asked.validated_data)
+        asked = checked(LoadingQuery, data=request.query_params)
+        study = design_files.load_design(request.data, request.user, **asked)
         return Response(self.get_serializer(study).data, status.HTTP_201_CREATED)
 
     @extend_schema(responses=QuotaSerializer(many=True))
@@ -85,9 +84,8 @@ class DesignActions(GenericViewSet):
 
 
 def _saved(request: Request, question: Question, code: int) -> Response:
-    given = QuestionSerializer(data=request.data, partial=question.pk is not None)
-    given.is_valid(raise_exception=True)
-    for name, value in given.validated_data.items():
+    given = checked(QuestionSerializer, data=request.data, partial=question.pk is not None)
+    for name, value in given.items():
         setattr(question, name, value)
     questions.save_question(question, request.user)
     return Response(QuestionSerializer(question).data, code)

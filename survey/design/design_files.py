@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 from django.db import transaction
 from rest_framework import serializers
 
-from survey.design import editing, questions, studies
+from survey.design import editing, item_lists, questions, studies
 from survey.design.item_lists import MAX_ITEMS
 from survey.kinds import get_kind, kind_choices
 from survey.models import Question, Study
@@ -72,7 +72,7 @@ def design_of(study: Study) -> dict[str, Any]:
     # As the recruiter made them, since the file names no recruiter.
     settings["more_shares"] = study.offers_more_shares
     settings["fair_checks"] = study.fair_checks_per_share or study.fair_checks
-    rows = studies.items_frame(study).to_dict("records")
+    rows = item_lists.items_frame(study).to_dict("records")
     design = {
         "format": FORMAT,
         "version": VERSION,
@@ -119,7 +119,7 @@ def load_design(
     settings["slug"] = slug or studies.free_slug(settings["title"], kind)
     items = DataFrame(parts["items"], index=range(1, len(parts["items"]) + 1), dtype=str).fillna("")
     try:
-        studies.read_items(get_kind(kind), items)
+        item_lists.read_items(get_kind(kind), items)
     except InputError as error:
         raise InputError(
             f"item {error.line}: {error.cause}" if error.line else error.cause

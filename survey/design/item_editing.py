@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 
-from survey.design import presets, studies
+from survey.design import item_lists, presets, studies
 from survey.design.item_lists import caseless_key, contents, item_keys, require_words
 from survey.kinds import get_kind
 from survey.models import Role, Study
@@ -29,7 +29,7 @@ def add_items(study: Study, added: "DataFrame", user: Any) -> None:
     from pandas import concat
 
     lock(study.pk)
-    items = studies.items_frame(study)
+    items = item_lists.items_frame(study)
     rows = {key: row for row, key in zip(items.index, _keys(study, items), strict=True)}
     keys = _keys(study, added)
     for key, role, expected in zip(keys, added["role"], added["expected"], strict=True):
@@ -50,11 +50,11 @@ def add_items(study: Study, added: "DataFrame", user: Any) -> None:
 def remove_item(study: Study, key: str, user: Any) -> None:
     """By its key, because every change to the items numbers them afresh."""
     lock(study.pk)
-    items = studies.items_frame(study)
+    items = item_lists.items_frame(study)
     kept = items.loc[[other != key for other in _keys(study, items)]]
     if len(kept) == len(items):
         raise InputError("the study no longer has that item")
-    words = get_kind(study.kind).shape.label(studies.listed_items(study).get(key=key).content)
+    words = get_kind(study.kind).shape.label(item_lists.listed_items(study).get(key=key).content)
     studies.replace_items(study, kept)
     history.record(user, study, f"Removed “{words}”.")
 
@@ -85,7 +85,7 @@ def with_translated_checks(study: Study, items: "DataFrame", earlier: str) -> "D
 
 
 def translate_checks(study: Study, earlier: str, user: Any) -> None:
-    items = studies.items_frame(study)
+    items = item_lists.items_frame(study)
     translated = with_translated_checks(study, items, earlier)
     if translated is items:
         return

@@ -10,8 +10,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from survey.design.arranging import Arranged, arrange
-from survey.design.item_lists import items_frame, listed_items, read_items
-from survey.design.planning import Estimate, estimate
+from survey.design.item_lists import listed_items, read_items
 from survey.kinds import get_kind
 from survey.models import Item, Listed, Member, Share, Study
 from survey.participation import counting, erasure, sql, traces
@@ -21,8 +20,6 @@ from wordjury_base import history
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-__all__ = ["Estimate", "estimate", "items_frame", "listed_items", "read_items"]
 
 _AT_ONCE = 2000
 _VERBS = {"open": "Opened", "paused": "Paused", "closed": "Closed"}

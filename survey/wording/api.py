@@ -9,6 +9,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from survey.languages import LANGUAGES
 from survey.models import Study
+from survey.serializers import checked
 from survey.wording.editing import change_wording
 from survey.wording.mixing import mixed_parts
 from survey.wording.table import wording_rows
@@ -49,9 +50,8 @@ class WordingActions(GenericViewSet):
     @wording.mapping.patch
     def reword(self, request: Request, pk: str) -> Response:
         """Change some sentences. Refused once somebody has joined."""
-        study, given = self.get_object(), RewordingSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        change_wording(study, given.validated_data["wording"], request.user)
+        study, given = self.get_object(), checked(RewordingSerializer, data=request.data)
+        change_wording(study, given["wording"], request.user)
         return _described(self.get_object())
 
 

@@ -13,6 +13,7 @@ from survey.wording import mixing
 from survey.wording.sentences import lines_of
 from survey.wording.voice import Sentence, blank_problem
 from wordjury.errors import InputError
+from wordjury.tasks.prose import counted
 from wordjury_base import history
 
 LONGEST = 1000
@@ -56,8 +57,7 @@ def change_wording(study: Study, texts: Mapping[str, str], user: Any) -> None:
     Wording(study=study, texts=kept, language=wording_language(study)).save()
     if guarded:
         mixing.require_one_language(study)
-    count = "1 sentence" if len(changed) == 1 else f"{len(changed)} sentences"
-    history.record(user, study, f"Changed the wording of {count}.")
+    history.record(user, study, f"Changed the wording of {counted(len(changed), 'sentence')}.")
 
 
 def _check(study: Study, texts: Mapping[str, str]) -> None:

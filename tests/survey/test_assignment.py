@@ -7,7 +7,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from survey.design import studies
+from survey.design import planning, studies
 from survey.models import Tally
 from survey.monitoring import exports
 from survey.participation import counting, erasure, recruitment
@@ -148,7 +148,7 @@ def test_a_thousand_cards_are_dealt_into_decks_with_common_anchors():
     assert len(set.intersection(*decks)) == 5 and len(set.union(*decks)) == 1000
     assert {len(deck) for deck in decks} == {44, 45} and Person(study).state == "full"
     assert 0.4 < study.trials.filter(arrangement=1).count() / study.trials.count() < 0.6
-    assert studies.estimate(study).people == 25
+    assert planning.estimate(study).people == 25
 
 
 def test_early_stopping_settles_what_gold_settles_and_reopens_after_an_exclusion():

@@ -16,7 +16,7 @@ from benchmarks.freezing import check_ready, freeze
 from benchmarks.importing import import_standard
 from benchmarks.publishing import Publication
 from benchmarks.serializers import FreezeSerializer, ImportSerializer
-from survey.design import editing, item_editing, studies
+from survey.design import editing, item_editing, item_lists, studies
 from survey.models import Member, Study
 from survey.monitoring import exports, flagging
 from survey.simulation.rehearsal import rehearse
@@ -54,7 +54,7 @@ def tuples(study):
 def test_the_list_stays_the_researchers_and_tuples_follow_it(signed_in, researcher):
     study = create(user=researcher, seed=1)
     assert roles(study) == {"real": 24, "check": 6, "practice": 1}
-    listed = studies.items_frame(study)
+    listed = item_lists.items_frame(study)
     assert listed.query("role == 'real'")[list(PAIRS)].equals(PAIRS)
     page = signed_in.get(reverse("admin:survey_study_items", args=[study.pk])).text
     assert "12 items" in page and "tuples of four" in page
@@ -68,7 +68,7 @@ def test_the_list_stays_the_researchers_and_tuples_follow_it(signed_in, research
     assert tuples(editing.change_study(study, {"panel": 9}, researcher)) == before
     assert tuples(editing.change_study(study, {"seed": 2}, researcher)) != before
     item_editing.remove_item(study, study.members.first().key, researcher)
-    assert roles(study)["real"] == 22 and len(studies.items_frame(study)) == len(listed) - 1
+    assert roles(study)["real"] == 22 and len(item_lists.items_frame(study)) == len(listed) - 1
     studies.delete_study(study)
     assert set(Member.objects.values_list("study__slug", flat=True)) == {"copy"}
 

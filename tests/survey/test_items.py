@@ -7,7 +7,7 @@ import pytest
 from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 
-from survey.design import studies
+from survey.design import item_lists
 from survey.kinds import all_kinds, get_kind
 from survey.kinds.base import shown_content
 from survey.kinds.recall.importing import store_imported
@@ -37,7 +37,7 @@ def test_the_same_words_in_another_context_are_another_item(kind):
     person.work()
     frame = exports.responses_frame(study)
     assert sorted(frame.loc[frame["counted"], "context"]) == sorted(CONTEXTS)
-    assert studies.items_frame(study)["context"].tolist() == CONTEXTS
+    assert item_lists.items_frame(study)["context"].tolist() == CONTEXTS
 
 
 def test_votes_are_counted_by_context():

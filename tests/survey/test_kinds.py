@@ -2,7 +2,7 @@
 
 import pytest
 
-from survey.design import studies
+from survey.design import item_lists, studies
 from survey.design.presets import all_presets
 from survey.kinds import all_kinds, get_kind
 from survey.languages import LANGUAGES
@@ -67,7 +67,7 @@ def test_an_empty_export_has_the_columns_of_a_full_one(kind):
 def test_items_are_fixed_once_somebody_joined_and_go_with_the_study(kind):
     Person(study := make_study(kind)).work()
     with pytest.raises(InputError, match="cannot change"):
-        studies.replace_items(study, studies.items_frame(study))
+        studies.replace_items(study, item_lists.items_frame(study))
     studies.delete_study(study)
     assert not get_kind(kind).answer_model.objects.exists()
 

@@ -8,7 +8,7 @@ from django.db import connection
 
 from benchmarks.freezing import freeze
 from benchmarks.publishing import Publication
-from survey.design import editing, questions, studies
+from survey.design import editing, item_lists, questions, studies
 from survey.kinds import get_kind
 from survey.models import Question
 from survey.monitoring import exports, review
@@ -105,7 +105,7 @@ def test_a_mark_that_nobody_can_reach_is_refused():
         editing.change_study(study, {"pass_mark": 2}, None)
     study = editing.change_study(study, {"pass_mark": 1}, None)
     with pytest.raises(InputError, match="nobody could reach"):
-        studies.replace_items(study, studies.items_frame(study).head(3))
+        studies.replace_items(study, item_lists.items_frame(study).head(3))
 
 
 def with_quotas(female=1, male=1, kind="voting", **fields):

@@ -12,7 +12,7 @@ from benchmarks.freezing import freeze
 from benchmarks.importing import import_standard
 from benchmarks.kinds.sentences.substitutability import make_vote
 from benchmarks.publishing import Publication
-from survey.design import editing, studies
+from survey.design import editing, item_lists, studies
 from survey.kinds.sentences.models import Sentence
 from survey.models import Item, Study
 from survey.monitoring import exports, paying
@@ -52,7 +52,7 @@ def leaver(study):
 def copy_of(vote, user):
     """From its table of items, so that it does not know where they came from."""
     settings = {"slug": "copy", "title": "Copy", "language": "en"}
-    return editing.create(vote.kind, studies.items_frame(vote), user, "a table", **settings)
+    return editing.create(vote.kind, item_lists.items_frame(vote), user, "a table", **settings)
 
 
 def open_unwatched(vote):

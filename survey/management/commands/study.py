@@ -1,18 +1,18 @@
 import time
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from django import forms
 from django.contrib.auth import get_user_model
 from django.db import DatabaseError, transaction
 
-from survey.design import editing, presets, questions, studies
-from survey.kinds import all_kinds, get_kind, item_layouts, kind_for
+from survey.design import editing, item_lists, planning, presets, questions
+from survey.kinds import get_kind, item_layouts, kind_for
 from survey.kinds.base import Preset, Words
 from survey.languages import LANGUAGES
+from survey.management import study_options
 from survey.models import Question, Role, Study
 from survey.monitoring import exports, flagging
 from survey.monitoring.questions import with_answers
@@ -21,7 +21,6 @@ from survey.wording import mixing
 from survey.wording.table import load_wording, wording_table
 from wordjury.errors import InputError
 from wordjury.fields import Layout
-from wordjury.plugins import families
 from wordjury_base import commands, installation
 
 if TYPE_CHECKING:
@@ -33,36 +32,7 @@ class Command(commands.Command):
     example = "wordjury study create voting pairs.csv --slug vote --panel 76 --open"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", required=True)
-        _create_arguments(
-            commands.add_action(actions, "create", "Create a study from a table", self.example)
-        )
-        example = "wordjury study export vote -o votes.csv"
-        _export_arguments(commands.add_action(actions, "export", "Save the raw responses", example))
-        summary = "Play simulated participants against a rehearsal study, over HTTP"
-        example = "wordjury study simulate http://127.0.0.1:8000/s/vote/ --participants 50"
-        _simulate_arguments(commands.add_action(actions, "simulate", summary, example))
-        example = "wordjury study state vote closed"
-        state = commands.add_action(actions, "state", "Open, pause or close a study", example)
-        state.add_argument("slug")
-        state.add_argument("state", choices=["open", "paused", "closed"])
-        state.add_argument(
-            "--force",
-            action="store_true",
-            help="open it in two languages, or close it on people at work",
-        )
-        summary = "Save its sentences for a translator, or load what they filled in"
-        example = "wordjury study wording vote -o wording.xlsx"
-        _wording_arguments(commands.add_action(actions, "wording", summary, example))
-        summary, example = (
-            "Save its whole design as a file",
-            "wordjury study design vote -o vote.json",
-        )
-        design = commands.add_action(actions, "design", summary, example)
-        design.add_argument("slug")
-        design.add_argument("-o", "--output", required=True, type=Path, help="a .json file")
-        summary, example = "Create a study from a design file", "wordjury study load vote.json"
-        _load_arguments(commands.add_action(actions, "load", summary, example))
+        study_options.add_actions(parser, self.example)
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         getattr(self, action)(options)
@@ -78,7 +48,7 @@ class Command(commands.Command):
         names += ["pass_mark", "debriefing"]
         fields = {name: options[name] for name in names if options[name] is not None}
         settings = dict(preset.options) | dict(one.partition("=")[::2] for one in options["set"])
-        given = {name: options[f"setting_{name}"] for name in _settings()}
+        given = {name: options[f"setting_{name}"] for name in study_options.settings()}
         settings |= {name: value for name, value in given.items() if value is not None}
         checks = options["checks"] and preset.checks
         fields |= {"slug": options["slug"], "options": settings, "checks": checks}
@@ -111,8 +81,8 @@ class Command(commands.Command):
         self._report_new(load_design(design, _researcher(options["owner"]), **chosen))
 
     def _report_new(self, study: Study) -> None:
-        plan, path = studies.estimate(study), study.get_absolute_url()
-        count = studies.listed_items(study).filter(role__in=[Role.REAL, Role.ANCHOR]).count()
+        plan, path = planning.estimate(study), study.get_absolute_url()
+        count = item_lists.listed_items(study).filter(role__in=[Role.REAL, Role.ANCHOR]).count()
         who = f"needs {plan.people:,} people" if plan.people else "takes everybody who comes,"
         self.report(
             {"slug": study.slug, "path": path, "state": study.state, "items": count}
@@ -199,7 +169,7 @@ class Command(commands.Command):
         if not options["key"]:
             return {}
         frame = self._items(options["key"], kind, (get_kind(kind).task.item_layout,), options)
-        items = studies.read_items(get_kind(kind), frame)
+        items = item_lists.read_items(get_kind(kind), frame)
         return right_answers(get_kind(kind).shape, [i for i in items if i.expected])
 
     def _items(
@@ -211,7 +181,7 @@ class Command(commands.Command):
         table = read_table(resolve(name), layouts, **commands.reading_of(options))
         notes = list(table.notes)
         try:
-            studies.read_items(kind_for(kind, table.frame), table.frame, notes)
+            item_lists.read_items(kind_for(kind, table.frame), table.frame, notes)
         except InputError as error:
             raise InputError(error.cause, file=name, line=error.line) from None
         self.warn(notes)
@@ -259,93 +229,3 @@ def _researcher(name: str | None) -> Any:
     if name and found is None:
         raise InputError(f"there is no researcher {name}")
     return found
-
-
-def _settings() -> dict[str, tuple[str, forms.Field]]:
-    """Every kind's settings, each with the name of a kind that has it."""
-    return {
-        name: (kind.family, field)
-        for kind in all_kinds().values()
-        for name, field in kind.settings_form.base_fields.items()
-    }
-
-
-def _create_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("kind", choices=list(families(all_kinds())))
-    add("items", help="a table of the items")
-    add("--slug", required=True, help="its name in the link /s/SLUG/")
-    add("--preset", help=f"a design to start from: {', '.join(presets.all_presets())}")
-    add("--title", help="what participants see (default: the slug)")
-    add("--panel", type=int, help="people per item (default: as in the papers)")
-    add("--share-size", type=int, help="items per person")
-    for name, (kind, field) in _settings().items():
-        is_switch = isinstance(field, forms.BooleanField)
-        how: Any = {"action": BooleanOptionalAction} if is_switch else {"metavar": "VALUE"}
-        label = field.label or name.replace("_", " ")
-        default = "" if field.initial in (None, "") else f" (default {field.initial})"
-        explained = f"{kind}: {label.lower()}{default}".replace("%", "%%")
-        add(f"--{name.replace('_', '-')}", dest=f"setting_{name}", help=explained, **how)
-    add("--set", action="append", default=[], metavar="NAME=VALUE", help="such as seconds=15")
-    add("--no-checks", dest="checks", action="store_false", help="no ready-made attention checks")
-    add("--pass-mark", type=int, help="right answers needed in the practice")
-    add("--debriefing", metavar="TEXT", help="what people read once they have finished")
-    add(
-        "--quota",
-        action="append",
-        default=[],
-        metavar="ANSWER:N",
-        help="on the ready-made question of sex or gender, such as female:14",
-    )
-    add("--seed", type=int, help="for what is drawn about the items, such as the anchors")
-    add("--owner", help="the researcher who gets it (default: the administrators)")
-    add("--open", action="store_true", help="take participants at once")
-    add("--force", action="store_true", help="with --open: even in two languages")
-    add("--page-language", choices=list(LANGUAGES), help="default: that of the words")
-    add("--wording", type=Path, metavar="FILE", help="a table of your own sentences")
-    add("--rehearsal", action="store_true", help="take simulated participants")
-    commands.add_reading_options(parser)
-
-
-def _load_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", type=Path, help="as `wordjury study design` or the admin saved it")
-    add("--slug", default="", help="its name in the link (default: made from the title)")
-    add("--language", default="", help="to repeat it in another language, such as de")
-    add("--owner", help="the researcher who gets it (default: the administrators)")
-    add("--rehearsal", action="store_true", help="take simulated participants")
-
-
-def _wording_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("slug")
-    add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("-o", "--output", type=Path, help="a .csv, .tsv or .xlsx file to fill in")
-    add("--load", type=Path, metavar="FILE", help="the filled-in table")
-    parser.add_argument("--encoding", help="the text encoding, if not Unicode, such as cp1250")
-
-
-def _export_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("slug")
-    add("-o", "--output", required=True, type=Path, help="a .csv, .tsv or .xlsx file")
-    add("--participants", action="store_true", help="a row a person, instead of a judgment")
-    add("--questions", action="store_true", help="add each person's answers to their judgments")
-    add(
-        "--recruiter-ids",
-        action="store_true",
-        help="with --participants: their Prolific or SONA ids",
-    )
-
-
-def _simulate_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("url", help="the study's link")
-    add("--participants", type=int, required=True)
-    add("--at-once", type=int, default=50, help="how many work at the same time (default 50)")
-    add("--batch", type=int, default=20, help="answers a request (default 20)")
-    add("--careless", type=float, default=0.0, help="the proportion who answer carelessly")
-    add("--dropouts", type=float, default=0.0, help="the proportion who leave midway")
-    add("--key", help="the study's items, so that careful people pass your own checks too")
-    add("--patience", type=float, default=120, help="seconds to retry a silent server")
-    add("--seed", type=int, default=0)
-    commands.add_reading_options(parser)

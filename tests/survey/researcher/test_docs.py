@@ -1,6 +1,6 @@
 import re
 
-from survey.design import studies
+from survey.design import item_lists, studies
 from survey.kinds import get_kind
 from survey.monitoring import review
 from tests.needs import ROOT
@@ -13,7 +13,7 @@ def test_the_example_of_checks_and_anchors_makes_a_study(db):
     (example,) = re.findall("```csv\n(.*?)```", QUALITY, re.DOTALL)
     table = read_table(Upload("items.csv", example.encode()), get_kind("voting").task.item_layout)
     study = studies.create_study("voting", table.frame, slug="example")
-    assert list(studies.items_frame(study)["role"]) == ["real", "anchor", "check", "check"]
+    assert list(item_lists.items_frame(study)["role"]) == ["real", "anchor", "check", "check"]
 
 
 def test_every_flag_and_payment_column_is_explained(draft):
