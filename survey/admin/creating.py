@@ -73,10 +73,8 @@ class _Start:
         if "copy" in request.GET:
             self.original = original = visible_or_404(request, _copyable(), request.GET["copy"])
             self.label, self.checks = f"A copy of “{original}”", False
-            self.study, self.items = (
-                editing.unsaved_copy(original),
-                item_lists.items_frame(original),
-            )
+            self.study = editing.unsaved_copy(original)
+            self.items = item_lists.items_frame(original)
             self.questions = list(original.questions.all())
             return
         kind, preset = presets.all_presets()[request.GET["preset"]]

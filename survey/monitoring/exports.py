@@ -119,12 +119,11 @@ def participants_frame(
     if recruiter_ids:
         review.record_disclosure(study, user)
         fields += ["recruiter_id", "recruiter_study", "recruiter_session"]
-    people = study.participants.filter(preview=False).annotate(devices=Count("tokens"))
+    people = review.people(study).annotate(devices=Count("tokens"))
     fields += ["pk", "devices", "answers", "screened_by", "practice"]
     frame = DataFrame(list(people.order_by("pk").values_list(*fields)), columns=fields)
-    frame = response_rows.people_frame(study, review.people(study)).join(
-        frame.set_index("pk"), how="inner"
-    )
+    named = response_rows.people_frame(study, review.people(study))
+    frame = named.join(frame.set_index("pk"), how="inner")
     for column in ("consented_at", "last_seen"):
         frame[column] = [f"{moment:%Y-%m-%dT%H:%M:%SZ}" for moment in frame[column]]
     frame["shares_finished"], frame["comment"] = _shares(study, list(frame.index))

@@ -60,7 +60,7 @@ class Progress:
 
     @property
     def done(self) -> float | None:
-        """The share of the work that is in, from 0 to 1. None for a study without a panel."""
+        """The proportion of the work that is in, from 0 to 1. None for a study without a panel."""
         if not self.study.panel:
             return None
         missing = self.study.panel * self.items_wanted - self.judgments_on_wanted

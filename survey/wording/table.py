@@ -48,7 +48,7 @@ def load_wording(
     table = read_table(source, _LAYOUT, language=wording_language(study), encoding=encoding)
     texts, unknown = _filled(study, table)
     if not texts:
-        cause = "it words none of this study’s sentences; it needs the columns english and wording"
+        cause = "it words none of this study’s sentences: fill in “wording” beside their “english”"
         raise InputError(cause, file=table.name)
     change_wording(study, texts, user)
     notes = list(table.notes)

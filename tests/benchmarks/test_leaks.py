@@ -14,7 +14,8 @@ from benchmarks.kinds.recall.pool_vote import make_voting_study
 from benchmarks.kinds.sentences.substitutability import make_vote
 from benchmarks.models import GoldStandard, Part
 from benchmarks.publishing import Publication
-from survey.design.studies import items_frame, set_state
+from survey.design.item_lists import items_frame
+from survey.design.studies import set_state
 from survey.kinds import all_kinds
 from survey.models import Study
 from survey.participation.erasure import erase

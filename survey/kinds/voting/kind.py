@@ -40,7 +40,7 @@ class Settings(Answers):
         initial=0.5,
         min_value=0,
         max_value=0.99,
-        help_text="A synonym needs strictly more than this share of yes votes.",
+        help_text="A synonym needs strictly more than this proportion of yes votes.",
     )
     early_stopping = forms.BooleanField(
         initial=False,
@@ -51,7 +51,7 @@ class Settings(Answers):
         label="Certainty needed to stop", initial=0.99, min_value=0.8, max_value=1
     )
     audit_share = forms.FloatField(
-        label="Share of pairs in the audit sample",
+        label="Proportion of pairs in the audit sample",
         initial=0.05,
         min_value=0.01,
         max_value=1,

@@ -21,6 +21,7 @@ from survey.wording import mixing
 from survey.wording.table import load_wording, wording_table
 from wordjury.errors import InputError
 from wordjury.fields import Layout
+from wordjury.tasks.prose import counted
 from wordjury_base import commands, installation
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ class Command(commands.Command):
         self.report(
             {"slug": study.slug, "path": path, "state": study.state, "items": count}
             | {"people": plan.people, "minutes": plan.minutes},
-            f"Created {path} ({study.state}) with {count:,} items. "
+            f"Created {path} ({study.state}) with {counted(count, 'item')}. "
             f"It {who} for about {plan.minutes} minutes each.",
         )
 
@@ -209,12 +210,12 @@ def _write(frames: Iterable["DataFrame"], path: Path) -> int:
 
     sizes = []
 
-    def counted() -> Iterator["DataFrame"]:
+    def measured() -> Iterator["DataFrame"]:
         for frame in frames:
             sizes.append(len(frame))
             yield frame
 
-    write_table(counted(), path)
+    write_table(measured(), path)
     return sum(sizes)
 
 
