@@ -4,7 +4,6 @@ WordNet and Roget's Thesaurus cannot be enlarged, so their sizes are a tenth and
 """
 
 import argparse
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,14 +15,7 @@ from perf.building_runs import WORDJURY, Run, run
 
 NEW_WORDS = 10_000
 ENCODED_WORDS = 50_000
-# `build encoder` always takes 50,000 words, so this does as it does with fewer.
-ENCODE = """
-import sys, wordjury
-from wordjury.language.word_lists import frequent_words
-words = frequent_words("en", int(sys.argv[1]))
-model = wordjury.build("encoder", "sentence-transformers/all-MiniLM-L6-v2", words=words)
-wordjury.save_model(model, sys.argv[2])
-"""
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 Runs = Iterator[tuple[str, Run]]
 
@@ -98,8 +90,8 @@ def fused(size: Size) -> Runs:
 
 def encoder(size: Size) -> Runs:
     with tempfile.TemporaryDirectory() as cache:
-        line = [sys.executable, "-c", ENCODE, int(ENCODED_WORDS * size.share), size.model]
-        yield "build encoder, with MiniLM", run(*line, WORDJURY_CACHE=cache)
+        line = ["build", "encoder", MINILM, "--frequent", int(ENCODED_WORDS * size.share)]
+        yield "build encoder", run(*WORDJURY, *line, "-o", size.model, WORDJURY_CACHE=cache)
 
 
 def toth(size: Size) -> Runs:

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
+from perf.building_commands import MINILM
 from perf.building_runs import DATA, WORDJURY, Run, run
-from wordjury import load_model
-from wordjury.encoders import PRECISIONS, SINGLE
+from wordjury import VectorModel, load_model
+from wordjury.encoders import SINGLE
 from wordjury.encoders.hub import from_hub
 from wordjury.language.word_lists import frequent_words
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 DISTILBERT = "distilbert/distilbert-base-uncased"
 LAST_LAYER = 6
 # How far an answer may be from the peer's: a number in a vector, and Spearman's rho.
@@ -29,13 +29,12 @@ THEIR_WORDS = """
 import sys, numpy, sentence_transformers
 name, words, output = sys.argv[1:]
 model = sentence_transformers.SentenceTransformer(name)
-numpy.save(output, model.encode(open(words).read().splitlines()))
+numpy.save(output, model.encode(open(words, encoding="utf-8").read().splitlines()))
 """
 OUR_WORDS = """
 import sys, wordjury
-name, words, output, precision = sys.argv[1:]
-listed = open(words).read().splitlines()
-model = wordjury.build("encoder", name, words=listed, precision=precision)
+name, words, output = sys.argv[1:]
+model = wordjury.build("encoder", name, words=open(words, encoding="utf-8").read().splitlines())
 wordjury.save_model(model, output)
 """
 THEIR_CONTEXTS = """
@@ -73,23 +72,35 @@ def show(work: str, theirs: Run, ours: Run, check: str) -> None:
 
 def words(options: argparse.Namespace, folder: Path) -> None:
     from_hub(MINILM)
-    frequent = frequent_words("en", 2 * options.words)
-    plain = [word for word in frequent if word.isascii() and word.isalpha()][: options.words]
+    frequent = frequent_words("en", options.words)
     listed, their_file, our_file = folder / "words.txt", folder / "theirs.npy", folder / "ours.wjm"
-    listed.write_text("\n".join(plain))
+    listed.write_text("\n".join(frequent), "utf-8")
 
-    def best(script: str, *arguments: object) -> Run:
-        line = [sys.executable, "-c", script, MINILM, listed, *arguments]
+    def best(*line: object) -> Run:
         return min((cold(*line) for _ in range(options.repeats)), key=lambda one: one.seconds)
 
-    theirs = best(THEIR_WORDS, their_file)
-    for precision in PRECISIONS:
-        ours = best(OUR_WORDS, our_file, precision)
-        gap = abs(np.load(their_file) - load_model(our_file).matrix).max()
+    theirs = best(sys.executable, "-c", THEIR_WORDS, MINILM, listed, their_file)
+    command = [*WORDJURY, "build", "encoder", MINILM, "--frequent", options.words, "-o", our_file]
+    cases = [
+        ("the command", SINGLE, command),
+        ("a script", SINGLE, [sys.executable, "-c", OUR_WORDS, MINILM, listed, our_file]),
+        ("the command", "bfloat16", [*command, "--precision", "bfloat16"]),
+    ]
+    for interface, precision, line in cases:
+        ours = best(*line)
+        gap = largest_gap(load_model(our_file), frequent, np.load(their_file))
         if not gap <= VECTOR_TOLERANCE[precision]:
             sys.exit(f"In {precision}, the vectors differ by {gap}.")
-        work = f"{len(plain):,} words, MiniLM in {precision}, beside Sentence Transformers"
-        show(work, theirs, ours, f"the numbers differ by at most {gap:.0e}")
+        work = f"{len(frequent):,} words, MiniLM in {precision} by {interface}"
+        check = f"the numbers differ by at most {gap:.0e}"
+        show(f"{work}, beside Sentence Transformers", theirs, ours, check)
+
+
+def largest_gap(ours: VectorModel, words: list[str], theirs: np.ndarray) -> float:
+    """Wordjury reads an underscore as a space, and gives unknown characters no vector."""
+    row_of = {word: row for row, word in enumerate(ours.words)}
+    places = [at for at, word in enumerate(words) if word.isascii() and "_" not in word]
+    return abs(ours.matrix[[row_of[words[at]] for at in places]] - theirs[places]).max()
 
 
 def contexts(options: argparse.Namespace, folder: Path) -> None:

@@ -28,6 +28,13 @@ def test_the_command_takes_a_name_and_adds_a_standards_words(run, hub, tiny, tmp
     assert load_model(path).similarity(*pair) == expected
 
 
+def test_the_command_encodes_as_many_frequent_words_as_are_asked_for(run, tiny, tmp_path):
+    run("build", "encoder", tiny("bert"), "--frequent", 3, "-o", tmp_path / "bert.wjm")
+    assert list(load_model(tmp_path / "bert.wjm").words) == ["the", "to", "and"]
+    with pytest.raises(InputError, match="--frequent must be positive"):
+        build("encoder", tiny("bert"), frequent=0)
+
+
 def test_words_in_unknown_characters_are_missing_and_not_each_others_synonyms(tiny):
     words = ["😀", "🚗", "\u200b", "car", " car", "", "word " * 999]
     model = build("encoder", tiny("bert"), words=words)

@@ -23,6 +23,7 @@ def build_encoder(
     source: str | os.PathLike[str] | Encoder,
     *,
     words: Iterable[str] | None = None,
+    frequent: int | None = None,
     keep: Iterable[Any] = (),
     layer: int | None = None,
     pooling: str | None = None,
@@ -31,13 +32,15 @@ def build_encoder(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> VectorModel:
-    """Vectors for `words`, or for the language's most frequent ones (English by default).
+    """Vectors for `words`, or for the language's `frequent` commonest ones (English by default).
 
     `source` is a name on Hugging Face or a folder, with or without `hf:`, or an opened encoder.
     `keep` adds the words of these gold standards.
     """
+    if frequent is not None and frequent < 1:
+        raise InputError("--frequent must be positive")
     if words is None:
-        words = frequent_words(language or "en", FREQUENT_WORDS)
+        words = frequent_words(language or "en", frequent or FREQUENT_WORDS)
     kept = sorted(read_words(keep, language=language, encoding=encoding))
     listed = list(dict.fromkeys(filter(None, map(tidy, [*words, *kept]))))
     if not listed:

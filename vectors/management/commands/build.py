@@ -125,6 +125,8 @@ def _extended(parser: ArgumentParser) -> None:
 
 def _encoder(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="NAME_OR_FOLDER", help="on Hugging Face, or on disk")
+    text = "encode the language's N most frequent words (50000)"
+    parser.add_argument("--frequent", type=int, metavar="N", help=text)
     text = "encode this standard's words as well as the language's frequent ones"
     parser.add_argument("--keep", action="append", metavar="GOLD", help=text)
     add_encoder_options(parser)
