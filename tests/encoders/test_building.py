@@ -31,7 +31,7 @@ def test_the_command_takes_a_name_and_adds_a_standards_words(run, hub, tiny, tmp
 def test_the_command_encodes_as_many_frequent_words_as_are_asked_for(run, tiny, tmp_path):
     run("build", "encoder", tiny("bert"), "--frequent", 3, "-o", tmp_path / "bert.wjm")
     assert list(load_model(tmp_path / "bert.wjm").words) == ["the", "to", "and"]
-    with pytest.raises(InputError, match="--frequent must be positive"):
+    with pytest.raises(InputError, match="`frequent` must be positive"):
         build("encoder", tiny("bert"), frequent=0)
 
 
