@@ -30,7 +30,6 @@ SITE_COMMANDS = {
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "wordjury_site.settings"
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows could not take every word.
     arguments = sys.argv[1:] or ["--help"]
@@ -55,9 +54,11 @@ def _run(name: str, argv: list[str]) -> None:
     if name in FILE_COMMANDS:
         # Imports make objects that last, and sweeping them for cycles took an eighth of a start.
         gc.set_threshold(200_000)
+        os.environ.pop("DJANGO_SETTINGS_MODULE", None)  # Or Django would load settings at the end.
         module = import_module(f"{FILE_COMMANDS[name][0]}.management.commands.{name}")
         module.Command().run_from_argv(argv)
         return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "wordjury_site.settings"
     if name == "demo":
         _set_demo_apart()
     from django.core.management import execute_from_command_line
