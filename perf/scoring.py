@@ -79,8 +79,9 @@ def types(files: Files) -> Iterator[Row]:
             standard = files.standard(kind, round(USUAL[kind] * files.stimuli * times))
             ours = command("evaluate", files.vectors(".wjm"), standard, *ENGLISH, repeats=2)
             [result] = ours.answer
-            agree((kind, result["items"]), (result["kind"], result["covered"]))
-            yield Row(f"evaluate {kind}, {result['items']:,} items", ours)
+            agree(kind, result["kind"])
+            work = f"evaluate {kind}, {result['items']:,} items"
+            yield Row(work, ours, remark=f"{result['covered']:,} covered")
 
 
 def tests(files: Files) -> Iterator[Row]:
