@@ -89,3 +89,8 @@ def test_wordnets_dictionary_vectors_agree_with_gensim_on_simlex(run, shared, tm
     pearson, spearman, _ = theirs.evaluate_word_pairs("simlex.tsv")
     [ours] = run(f"evaluate real.bin {simlex} --json")
     assert (ours["pearson"], ours["spearman"]) == pytest.approx((pearson[0], spearman[0]), abs=1e-4)
+
+
+def test_trec_files_need_a_depth(run):
+    with pytest.raises(CommandError, match="--depth must be positive"):
+        run("evaluate good.txt synonyms.csv --trec runs --depth 0")

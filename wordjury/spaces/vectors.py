@@ -70,9 +70,13 @@ class VectorModel(Model):
 
     def cosines(self, rows: np.ndarray) -> np.ndarray:
         """The cosine of each of these rows with every word, shape (n, len(words))."""
+        queries = self.unit_rows(rows).astype(np.float32)
         if self.sparse:
-            return (self.unit_rows(rows).astype(np.float32) @ self._by_feature).toarray()
-        return next(self.cosines_among(rows, [np.arange(len(self.words))]))
+            return (queries @ self._by_feature).toarray()
+        cosines = np.empty((len(rows), len(self.words)), dtype=np.float32)
+        for part in self._parts(len(self.words)):
+            self._write_cosines(queries, part, cosines[:, part])
+        return cosines
 
     def cosines_among(self, rows: np.ndarray, groups: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
         """The `cosines` with each of these groups of words in turn. Each may overwrite the last."""
@@ -115,7 +119,9 @@ class VectorModel(Model):
             return self
         return self._untagged
 
-    def _write_cosines(self, queries: np.ndarray, words: np.ndarray, out: np.ndarray) -> None:
+    def _write_cosines(
+        self, queries: np.ndarray, words: np.ndarray | slice, out: np.ndarray
+    ) -> None:
         np.matmul(queries, self.matrix[words].astype(np.float32, copy=False).T, out=out)
         out *= self._inverse_lengths[words]
 

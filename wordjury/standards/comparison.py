@@ -12,7 +12,7 @@ from wordjury.errors import InputError
 from wordjury.figures import COLOURS, Chart
 from wordjury.items import Shape
 from wordjury.standards import Standard
-from wordjury.standards.wording import shortened
+from wordjury.standards.wording import labels_of, shortened
 from wordjury.stats.correlations import correlation
 from wordjury.stats.labels import Shown, Statistic, described
 from wordjury.words import fold, normalise
@@ -76,8 +76,8 @@ def compare_scores(first: pd.DataFrame, second: pd.DataFrame, shape: Shape) -> C
     x, y = left["score"].to_numpy(dtype=float), right["score"].to_numpy(dtype=float)
     pairs = pd.DataFrame(
         {
-            "first_pair": _labels(left, shape),
-            "second_pair": _labels(right, shape),
+            "first_pair": labels_of(left, shape),
+            "second_pair": labels_of(right, shape),
             "first_score": x,
             "second_score": y,
             # In standard deviations, since the two may use different scales.
@@ -162,11 +162,6 @@ def _wordings(table: pd.DataFrame, shape: Shape) -> list[pd.DataFrame]:
     if not english.keys() <= set(table):
         return [table]
     return [table, table[list(english)].rename(columns=english)]
-
-
-def _labels(table: pd.DataFrame, shape: Shape) -> list[str]:
-    items: list[Any] = table[list(shape.words)].to_dict("records")
-    return [shape.label(item) for item in items]
 
 
 def _standardised(scores: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wordjury.figures import COLOURS, Chart
 from wordjury.items import Shape
-from wordjury.standards.wording import shortened
+from wordjury.standards.wording import labels_of, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 _NAMED_ITEMS = 8
 _MOST_LABELS = 45
 _MOST_VECTOR_POINTS = 4000
-
-
-def _labels(table: pd.DataFrame, shape: Shape) -> list[str]:
-    return [shape.label(item) for _, item in table.iterrows()]
 
 
 def _means(shape: Shape, table: pd.DataFrame) -> pd.DataFrame:
@@ -42,7 +38,7 @@ def _plot_means(shape: Shape, axes: "Axes", table: pd.DataFrame) -> None:
     if interval:
         axes.hlines(places, table["ci_low"], table["ci_high"], alpha=0.5)
     axes.plot(table["score"], places, "o", markersize=4)
-    labels = [shortened(label, 36) for label in _labels(table, shape)]
+    labels = [shortened(label, 36) for label in labels_of(table, shape)]
     axes.set_yticks(places, labels, fontsize=8)
     axes.set(xlabel="Score", ylim=(len(table) + 0.7, 0.3))
     axes.grid(axis="x")
@@ -64,7 +60,7 @@ def _plot_result(shape: Shape, column: str, axes: "Axes", items: pd.DataFrame) -
     low, high = axes.get_ylim()
     heights = _spread(((worst[column] - low) / (high - low)).tolist(), 0.055)
     points = zip(worst["score"], worst[column], strict=True)
-    for label, point, height in zip(_labels(worst, shape), points, heights, strict=True):
+    for label, point, height in zip(labels_of(worst, shape), points, heights, strict=True):
         axes.annotate(
             shortened(label, 30),
             point,

@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wordjury.items import Shape
 from wordjury.standards import get_type
 from wordjury.stats import LEVEL
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # Covering less of a standard than this suggests that the words do not match.
 MIN_COVERAGE = 0.05
@@ -30,6 +34,11 @@ class FigureLine(NamedTuple):
 def shortened(text: str, length: int) -> str:
     """For a figure. Names often differ only at their end, so the middle goes."""
     return text if len(text) <= length else f"{text[: length // 2]}…{text[1 - length // 2 :]}"
+
+
+def labels_of(items: "DataFrame", shape: Shape) -> list[str]:
+    rows: list[Any] = items[list(shape.words)].to_dict("records")
+    return [shape.label(row) for row in rows]
 
 
 def number(value: float | None, places: int = 3) -> str:

@@ -79,6 +79,8 @@ class Command(commands.Command):
         standards = [as_standard(gold, **reading) for gold in options["gold"]]
         if options["trec"] and not any("frequent" in one.type.options for one in standards):
             raise InputError("--trec needs a synonym standard")
+        if options["trec"] and options["depth"] < 1:
+            raise InputError("--depth must be positive")
         names = ("norms", "min_familiarity", "frequent", "lemmas", "phrases", "min_coverage")
         settings = {name: options[name] for name in names if options[name] is not None}
         settings |= reading

@@ -1,7 +1,6 @@
 """How often the option nearest to the stimulus is the key."""
 
 import math
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,6 +49,6 @@ def measure_choice(questions: pd.DataFrame, options: np.ndarray, lookup: Lookup)
     )
     order = item_order(pd.DataFrame(np.column_stack([questions.fillna(""), options])))
     words = np.column_stack([questions["stimulus"], options])
-    stand_ins: Any = lookup.stand_ins(words.ravel().tolist()).reshape(words.shape).any(axis=1)
+    stand_ins = np.logical_or.reduce([lookup.stand_ins(column) for column in words.T.tolist()])
     outcomes = Outcomes(credit[order] / len(credit), covered[order], stand_ins=stand_ins[order])
     return Measured(int(covered.sum()), figures, per_item, outcomes=outcomes)

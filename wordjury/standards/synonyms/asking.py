@@ -16,6 +16,7 @@ from wordjury.spaces.lookup import Lookup
 from wordjury.standards import Standard
 from wordjury.standards.base import Asked, Options
 from wordjury.standards.result import Measured
+from wordjury.standards.synonyms.gold import decided, has_rejections
 from wordjury.stats.intervals import wilson_interval
 
 _VOTE = OneOf(("yes", "no", "unsure"))
@@ -74,13 +75,12 @@ Second word: {candidate}
 Answer with one English word, yes, no or unsure, and nothing else."""
 
     def lacks(self, standard: Standard) -> str | None:
-        verdicts = standard.companions.get("verdicts")
-        if verdicts is None or not (verdicts["verdict"] == "rejected").any():
+        if not has_rejections(standard.companions.get("verdicts")):
             return "is to vote, and the standard does not list the pairs that people rejected"
         return None
 
     def items(self, standard: Standard) -> pd.DataFrame:
-        judged = _judged(standard)
+        judged = decided(standard.companions["verdicts"])
         return judged[CANDIDATE.columns(standard.type.item_columns(standard.table))]
 
     def form(self, item: Mapping[str, str], standard: Standard, scale: Scale | None) -> OneOf:
@@ -96,7 +96,7 @@ Answer with one English word, yes, no or unsure, and nothing else."""
             **dict.fromkeys([type.measures[0].key, type.ranking.key, "r_max"], math.nan),
             **{key: value for key, value in ranked.figures.items() if key == "gap"},
             **{key: [math.nan] * 2 for key in ("ci", "ci_all")},
-            **_agreement(_judged(standard), yes),
+            **_agreement(decided(standard.companions["verdicts"]), yes),
             "vote_eval1": ranked.figures["eval1"],
         }
         note = "a model that votes sees only the judged candidates, so it is not ranked with others"
@@ -109,11 +109,6 @@ class VoteInContext(Vote):
         "Decide whether the second word could stand in place of the first in its sentence, without "
         "changing the meaning. Overlook the word's ending."
     )
-
-
-def _judged(standard: Standard) -> pd.DataFrame:
-    verdicts = standard.companions["verdicts"]
-    return verdicts[verdicts["verdict"] != "undecided"].reset_index(drop=True)
 
 
 def _retrieval(

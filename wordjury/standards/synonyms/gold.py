@@ -1,6 +1,7 @@
 """A standard's gold words as a model can retrieve them."""
 
 from collections.abc import Callable, Iterable
+from typing import TypeGuard
 
 import pandas as pd
 
@@ -29,6 +30,15 @@ def gold_words(pairs: pd.DataFrame, base_forms: BaseForms | None = None) -> pd.D
     if "strength" in gold:
         gold["strength"] = gold.groupby(pair)["strength"].transform("sum")
     return gold.iloc[first_rows(pair)].sort_values("item", kind="stable", ignore_index=True)
+
+
+def decided(verdicts: pd.DataFrame) -> pd.DataFrame:
+    """The candidates that people accepted or rejected."""
+    return verdicts[verdicts["verdict"] != "undecided"].reset_index(drop=True)
+
+
+def has_rejections(verdicts: pd.DataFrame | None) -> TypeGuard[pd.DataFrame]:
+    return verdicts is not None and bool((verdicts["verdict"] == "rejected").any())
 
 
 def stimuli_of(gold: pd.DataFrame) -> pd.DataFrame:

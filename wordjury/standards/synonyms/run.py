@@ -63,7 +63,7 @@ class Run:
         return np.where(repeated | (rows == self.own_rows[self.items]), MISSING, rows)
 
     def rank(self, items: np.ndarray, sheets: Iterator[np.ndarray]) -> None:
-        """`sheets` has the scores of these stimuli, in rising order, for each of the `groups`."""
+        """`items` rise. `sheets` has their scores for each of the `groups` in turn."""
         gold = np.flatnonzero(np.isin(self.items, items))
         stimuli = items.searchsorted(self.items[gold])
         sheets = self._keeping_best(items, self._without_own(items, sheets))
@@ -71,6 +71,7 @@ class Run:
         self.ranks[gold], self.common_ranks[gold] = ranks
 
     def _without_own(self, items: np.ndarray, sheets: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
+        """The same sheets, in which no stimulus retrieves itself."""
         columns = self.candidates.columns[self.own_rows[items]]
         for sheet in sheets:
             here = np.flatnonzero((columns >= 0) & (columns < sheet.shape[1]))
@@ -81,6 +82,7 @@ class Run:
     def _keeping_best(
         self, items: np.ndarray, sheets: Iterator[np.ndarray]
     ) -> Iterator[np.ndarray]:
+        """The same sheets, from which each stimulus's first words are kept on the way."""
         listed = next(sheets)
         for item, scores in zip(items.tolist(), listed, strict=True):
             best = best_places(scores, KEPT_CANDIDATES)

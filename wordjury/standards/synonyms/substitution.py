@@ -16,7 +16,7 @@ from wordjury.spaces.vocabulary import MISSING
 from wordjury.standards.base import Options
 from wordjury.standards.result import Measured
 from wordjury.standards.synonyms.by_lemma import ByLemma, base_forms
-from wordjury.standards.synonyms.gold import stimuli_of
+from wordjury.standards.synonyms.gold import decided, has_rejections, stimuli_of
 from wordjury.standards.synonyms.preparing import prepare, with_word_list
 from wordjury.standards.synonyms.rankings import RetrievalOutcomes
 from wordjury.standards.synonyms.run import Run
@@ -97,20 +97,20 @@ def _given_candidates(
     gold: pd.DataFrame, verdicts: pd.DataFrame | None, language: str | None
 ) -> pd.DataFrame:
     """The `item`, `lemma` and `weight` of each decided candidate. Empty without rejections."""
-    if verdicts is None or not (verdicts["verdict"] == "rejected").any():
+    if not has_rejections(verdicts):
         return pd.DataFrame({"item": np.empty(0, dtype=int), "lemma": [], "weight": []})
-    decided, stimuli = verdicts[verdicts["verdict"] != "undecided"], stimuli_of(gold)
-    both = pd.concat([stimuli, decided.reindex(columns=stimuli.columns)]).fillna("")
-    accepted = (decided["verdict"] == "accepted").astype(float)
-    shares = decided.reindex(columns=["yes_share"])["yes_share"]
+    judged, stimuli = decided(verdicts), stimuli_of(gold)
+    both = pd.concat([stimuli, judged.reindex(columns=stimuli.columns)]).fillna("")
+    accepted = (judged["verdict"] == "accepted").astype(float)
+    shares = judged.reindex(columns=["yes_share"])["yes_share"]
     given = pd.DataFrame(
         {
             "item": item_codes(both, STIMULUS)[len(stimuli) :],
-            "lemma": base_forms(decided["candidate"], language),
+            "lemma": base_forms(judged["candidate"], language),
             "weight": pd.to_numeric(shares, errors="coerce").fillna(accepted).to_numpy(float),
         }
     )
-    other = given["lemma"] != np.array(base_forms(decided["stimulus"], language), dtype=object)
+    other = given["lemma"] != np.array(base_forms(judged["stimulus"], language), dtype=object)
     given = given[other & (given["item"] < len(stimuli))]
     return given.groupby(["item", "lemma"], as_index=False).max()
 

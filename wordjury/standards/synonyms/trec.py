@@ -8,8 +8,10 @@ import pandas as pd
 
 from wordjury.errors import InputError
 from wordjury.items import STIMULUS
+from wordjury.scoreboard.table import numbered
 from wordjury.spaces.vocabulary import word_keys
 from wordjury.standards.result import Result
+from wordjury.standards.synonyms.gold import decided
 from wordjury.words import normalise
 
 
@@ -37,10 +39,10 @@ def trec_qrels(result: Result) -> str:
 
 def verdict_qrels(verdicts: pd.DataFrame) -> str:
     """A standard's own judgments: 1 for an accepted candidate and 0 for a rejected one."""
-    decided = verdicts[verdicts["verdict"] != "undecided"]
+    voted = decided(verdicts)
     # Spellings that differ in letter case have one name, which is relevant if any was accepted.
-    accepted = decided["verdict"] == "accepted"
-    names = pd.DataFrame({"query": _queries(decided), "word": _names(decided["candidate"])})
+    accepted = voted["verdict"] == "accepted"
+    names = pd.DataFrame({"query": _queries(voted), "word": _names(voted["candidate"])})
     judged = names.assign(yes=accepted.to_numpy(dtype=int)).groupby([*names], sort=False).max()
     rows = judged.reset_index().itertuples()
     return "".join(f"{row.query} 0 {row.word} {row.yes}\n" for row in rows)
@@ -74,10 +76,10 @@ def _names(words: Iterable[str]) -> list[str]:
 
 
 def write_trec(results: Iterable[Result], folder: Path) -> None:
-    """`MODEL.STANDARD.run` and `.qrels` for each result that has retrieved lists."""
+    """`MODEL.STANDARD.run` and `.qrels` for each result with lists. Namesakes get numbers."""
     folder.mkdir(parents=True, exist_ok=True)
-    for result in results:
-        if result.retrieved is not None:
-            stem = re.sub(r"[^\w.-]", "_", f"{result.model}.{result.standard}").lstrip(".")
-            for ending, text in (("run", trec_run), ("qrels", trec_qrels)):
-                (folder / f"{stem}.{ending}").write_bytes(text(result).encode())
+    listed = [result for result in results if result.retrieved is not None]
+    stems = [re.sub(r"[^\w.-]", "_", f"{one.model}.{one.standard}").lstrip(".") for one in listed]
+    for result, stem in zip(listed, numbered(stems), strict=True):
+        for ending, text in (("run", trec_run), ("qrels", trec_qrels)):
+            (folder / f"{stem}.{ending}").write_bytes(text(result).encode())

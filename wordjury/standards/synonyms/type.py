@@ -180,14 +180,14 @@ class Synonyms(Retrieval):
         self, result: "Result", companions: Tables, score: Callable[["DataFrame"], "Result"]
     ) -> dict[str, float]:
         """A word that nobody judged counts as wrong, so say how much of the top was judged."""
+        from wordjury.standards.synonyms.gold import decided
         from wordjury.standards.synonyms.unjudged import judged_share
 
         figures = {}
         if "recall_only" in companions:
             figures["eval1_recall_only"] = score(companions["recall_only"]).score
         if result.retrieved is not None and "verdicts" in companions:
-            verdicts = companions["verdicts"]
-            judged = verdicts[verdicts["verdict"] != "undecided"]
+            judged = decided(companions["verdicts"])
             figures["judged_at_10"] = judged_share(result.retrieved, judged, 10)
         return figures
 
