@@ -2,13 +2,14 @@
 the accuracy of the recall deadline, and whether vote 200 is as quick as vote 1."""
 
 import argparse
+import os
 import shutil
 import tempfile
 from statistics import median
 
+import django
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests.browser.participant.driver import Person
 from tests.installations import Installation
 
 VOTES = 200
@@ -39,7 +40,7 @@ TIME_VOTES = """() => {
     }).observe(document.querySelector("main"), { subtree: true, childList: true });
 }"""
 
-Row = tuple[str, str, str]
+Row = tuple[str, str]
 
 
 def create_studies(site: Installation, stimuli: int) -> None:
@@ -51,18 +52,24 @@ def create_studies(site: Installation, stimuli: int) -> None:
         site.run("study", "create", kind, items, *options)
 
 
+def visitor(page: Page):
+    from tests.browser.participant.driver import Person  # It needs Django to be set up.
+
+    return Person(page)
+
+
 def first_page(page: Page, kind: str) -> Row:
     requests = []
     page.on("request", lambda request: requests.append(request))
-    Person(page).open(f"/s/{kind}/").sees("I agree to take part")
+    visitor(page).open(f"/s/{kind}/").sees("I agree to take part")
     page.wait_for_load_state("networkidle")
     sizes = [request.sizes() for request in requests]
     size = sum(each["responseBodySize"] + each["responseHeadersSize"] for each in sizes)
-    return f"First page, {kind}", f"{size / 1000:.1f} KB in {len(requests)} requests", "60 KB in 8"
+    return f"First page, {kind}", f"{size / 1000:.1f} KB in {len(requests)} requests"
 
 
 def deadline(page: Page) -> Row:
-    person = Person(page).consent("/s/recall/")
+    person = visitor(page).consent("/s/recall/")
     page.evaluate(TIME_STIMULI)
     person.press("Start")
     while (screen := person.screen) != "ending":
@@ -73,11 +80,11 @@ def deadline(page: Page) -> Row:
         page.wait_for_timeout(1700)
     errors = [abs(lasted - LIMIT_MS) for lasted in page.evaluate("lasted")]
     measured = f"median {median(errors):.1f} ms, worst {max(errors):.1f} ms"
-    return f"Error of the 10 s deadline, {len(errors)} trials", measured, "50 ms"
+    return f"Error of the 10 s deadline, {len(errors)} trials", measured
 
 
 def votes(page: Page) -> list[Row]:
-    person = Person(page).enter("/s/voting/")
+    person = visitor(page).enter("/s/voting/")
     page.evaluate(TIME_VOTES)
     for _ in range(VOTES):
         if person.screen == "break":
@@ -89,8 +96,8 @@ def votes(page: Page) -> list[Row]:
     assert len(took) == VOTES
     early, late = median(took[:WINDOW]), median(took[-WINDOW:])
     return [
-        (f"Key to next pair, first {WINDOW} votes", f"{early:.1f} ms", ""),
-        (f"Key to next pair, last {WINDOW} of {VOTES}", f"{late:.1f} ms", "as the first"),
+        (f"Key to next pair, first {WINDOW} votes", f"{early:.1f} ms"),
+        (f"Key to next pair, last {WINDOW} of {VOTES}", f"{late:.1f} ms"),
     ]
 
 
@@ -106,14 +113,16 @@ def main() -> None:
     parser.add_argument("--stimuli", type=int, default=6, help="recall trials, of 11 s each")
     stimuli = parser.parse_args().stimuli
     with tempfile.TemporaryDirectory() as folder, Installation(folder) as site:
+        os.environ.update(WORDJURY_DATA=folder, DJANGO_SETTINGS_MODULE="wordjury_site.settings")
+        django.setup()
         create_studies(site, stimuli)
         url = site.serve().url
         with sync_playwright() as playwright:
             rows = measure(
                 playwright.chromium.launch(executable_path=shutil.which("chromium")), url
             )
-    for row in [("", "Measured", "Target"), *rows]:
-        print(f"{row[0]:42}{row[1]:34}{row[2]}")
+    for name, measured in rows:
+        print(f"{name:42}{measured}")
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def contents(shape: Shape, frame: "DataFrame") -> list[Content]:
     return _records(frame[shape.columns(frame)].fillna("").astype(str))
 
 
-def _records(frame: "DataFrame") -> list[dict[Any, Any]]:
+def _records(frame: "DataFrame") -> list[Any]:
     """As `to_dict("records")`, which takes several times as long."""
     names = list(frame.columns)
     return [dict(zip(names, row, strict=True)) for row in frame.to_numpy(object).tolist()]

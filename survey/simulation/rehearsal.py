@@ -67,7 +67,7 @@ def rehearse(
 def _serve(study: Study, calls: list[Call]) -> list[dict[str, Any]]:
     """Answers are stored together, and so are new blocks, as on a busy server."""
     sent = [entry for name, body in calls if name == "answers" for entry in body["entries"]]
-    asked = [(body["token"], None) for name, body in calls if name == "next"]
+    asked: list[Any] = [(body["token"], None) for name, body in calls if name == "next"]
     results = iter(recording.record(sent) if sent else ())
     blocks = iter(sessions.next_trials_for_all(asked) if asked else ())
 
