@@ -3,6 +3,7 @@
 Each statement must work on both SQLite and PostgreSQL.
 """
 
+import json
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import chain
@@ -62,10 +63,12 @@ def update(model: type[Model], columns: Sequence[str], values: Rows) -> None:
         changes = ", ".join(f"{column} = %s" for column in columns)
         _run_each(f"UPDATE {table} SET {changes} WHERE id = %s", values)
         return
-    fields: list[Any] = [model._meta.get_field(column) for column in columns]
-    changes = ", ".join(f"{f.name} = CAST(v.{f.name} AS {f.db_type(connection)})" for f in fields)
-    given = f"({_listed(values)}) v({', '.join(columns)}, id)"
-    run(f"UPDATE {table} t SET {changes} FROM {given} WHERE t.id = v.id", [*chain(*values)])
+    # As one JSON text: the driver takes longer over each placeholder than the server over a row.
+    names = [*columns, "id"]
+    given = json.dumps([dict(zip(names, row, strict=True)) for row in values], default=str)
+    changes = ", ".join(f"{column} = v.{column}" for column in columns)
+    source = f"json_populate_recordset(NULL::{table}, %s) v"
+    run(f"UPDATE {table} t SET {changes} FROM {source} WHERE t.id = v.id", [given])
 
 
 def _is_worth_joining(values: Rows) -> bool:
