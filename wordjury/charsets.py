@@ -30,8 +30,6 @@ _ADVICE = "name its --language (such as hu or ja) or its --encoding (such as cp1
 
 def encoding_of(data: bytes, language: str | None) -> str:
     """A free choice misreads short word lists, so only the language's code pages compete."""
-    if data.isascii() and b"\0" not in data:
-        return "utf-8"
     import chardet
 
     # ASCII fits every code page, so it is no evidence for one.
