@@ -16,7 +16,7 @@ from survey.monitoring import exports
 from survey.participation import counting
 from survey.participation.terms import lock
 from survey.simulation.rehearsal import rehearse
-from tests.survey.people import Person, make_study
+from tests.survey.people import Person, make_study, results
 from wordjury.errors import InputError
 from wordjury.items import PAIR, Shape
 
@@ -81,12 +81,14 @@ def test_words_that_read_as_json_stay_words():
     assert set(frame.loc[frame["counted"], "stimulus"]) == set(words)
 
 
-def test_a_vote_takes_eight_statements():
-    person = Person(make_study(options={"early_stopping": True}))
+@pytest.mark.parametrize("voters", [1, 3])
+def test_votes_that_come_together_take_nine_statements(voters):
+    study = make_study(options={"early_stopping": True})
+    people = [Person(study) for _ in range(voters)]
     with CaptureQueriesContext(connection) as run:
-        assert person.answer(person.real[:1]) == ["stored"]
-    own = [query["sql"] for query in run if "SAVEPOINT" not in query["sql"]]
-    assert len([sql for sql in own if "FOR NO KEY UPDATE" not in sql]) == 8
+        assert results(*(one.entry(one.real[0]) for one in people)) == ["stored"] * voters
+    settings = ("SAVEPOINT", "FOR NO KEY UPDATE", "SET LOCAL")
+    assert sum(not any(word in query["sql"] for word in settings) for query in run) == 9
 
 
 def test_imported_recall_has_the_figures_that_a_recount_gives():

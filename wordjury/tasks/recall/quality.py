@@ -1,6 +1,7 @@
 """Signs of careless recall."""
 
 from collections import Counter
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,16 +62,17 @@ class RecallRules(Rules):
         }
 
     def agreement(self, judgments: Judgments, trusted: NDArray) -> dict[int, tuple[float, int]]:
+        import pandas as pd  # Not at the top: the signs are read while a participant waits.
+
         words, given = _words(judgments)
-        rows = list(zip(judgments["person"], judgments["item"], words, trusted, strict=True))
-        said = {row for row, counts in zip(rows, given, strict=True) if counts}
-        givers = Counter((item, word) for _, item, word, trust in said if trust)
-        asked = Counter(item for _, item in {row[:2] for row in rows if row[3]})
-        shared: dict[int, list[bool]] = {}
-        for person, item, word, trust in said:
-            if asked[item] - trust >= FEWEST_OTHERS:
-                shared.setdefault(int(person), []).append(givers[item, word] > trust)
-        return {person: (float(np.mean(met)), len(met)) for person, met in shared.items()}
+        whose = {name: judgments[name] for name in ("person", "item")}
+        rows = pd.DataFrame({**whose, "word": pd.factorize(words)[0], "trusted": trusted})
+        asked = rows.loc[trusted, ["person", "item"]].drop_duplicates()["item"].value_counts()
+        said = rows[given].drop_duplicates()
+        shared = said.groupby(["item", "word"])["trusted"].transform("sum") > said["trusted"]
+        comparable = said["item"].map(asked) - said["trusted"] >= FEWEST_OTHERS
+        found = shared[comparable].groupby(said["person"]).agg(["mean", "size"])
+        return {person: (float(mean), int(size)) for person, mean, size in found.itertuples()}
 
     def describe(self, agreement: float, usual: float, answers: int) -> str:
         return (
@@ -98,6 +100,8 @@ class FluencyRules(RecallRules):
 
 def _words(judgments: Judgments) -> tuple[NDArray, NDArray[np.bool_]]:
     """The folded responses, and which of them are more than nothing or the stimulus again."""
-    words = np.array([fold(text) for text in judgments["response"]], dtype=object)
-    stimuli = np.array([fold(text) for text in judgments["stimulus"]], dtype=object)
+    folded = cache(fold)  # Most texts come many times.
+    words, stimuli = (
+        np.array([*map(folded, judgments[name])], dtype=object) for name in ("response", "stimulus")
+    )
     return words, (words != "") & (words != stimuli)
