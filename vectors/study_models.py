@@ -33,10 +33,14 @@ def model_of(study: Study, name: str, until: datetime | None = None) -> "Model":
     from pandas import to_datetime
 
     from benchmarks import results
+    from survey.monitoring.exports import responses_frame
+    from wordjury.tasks.judgments import counted
 
-    answers = results.responses(study)
-    if until:
+    if until:  # The results' own table has no times of arrival.
+        answers = counted(responses_frame(study))
         answers = answers[to_datetime(answers["answered_at"], utc=True) <= until]
+    else:
+        answers = results.responses(study)
     if answers.empty:
         raise InputError("none of its answers is left")
     recipe = results.recipe(study).changed(simulated=study.rehearsal)
