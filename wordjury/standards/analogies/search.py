@@ -14,8 +14,8 @@ from wordjury.spaces.vectors import VectorModel
 
 NO_ANSWER = -1
 
-_GROUP = 64  # words
-_VALUES_AT_ONCE = 1 << 21
+_GROUP = 128  # words
+_VALUES_AT_ONCE = 1 << 20
 
 
 class _Terms(NamedTuple):
@@ -37,22 +37,24 @@ def nearest_rows(model: VectorModel, given: np.ndarray, spellings: np.ndarray) -
     asked, places = np.unique(given, return_inverse=True)
     examples, example = np.unique(places[:, :2], axis=0, return_inverse=True)
     a, b = examples.T
-    usable = model.retrievable()
+    cues, cue = np.unique(places[:, 2], return_inverse=True)
+    usable, is_asked = model.retrievable(), np.isin(spellings, asked)
 
     def terms_of(rows: np.ndarray) -> _Terms:
         [cosines] = model.cosines_among(asked, [rows])
         offsets = cosines[b]
         offsets -= cosines[a]
-        repeats = np.flatnonzero(np.isin(spellings[rows], asked))
+        repeats = np.flatnonzero(is_asked[rows])
         same = asked[:, None] == spellings[rows[repeats]]
         offsets[:, repeats] = np.where(same[a] | same[b], -np.inf, offsets[:, repeats])
-        cosines[:, repeats] = np.where(same, -np.inf, cosines[:, repeats])
+        cosines = cosines[cues]
+        cosines[:, repeats] = np.where(same[cues], -np.inf, cosines[:, repeats])
         cosines[:, ~usable[rows]] = -np.inf
         return _Terms(int(rows[0]), offsets, cosines, _tops(offsets), _tops(cosines))
 
     step = _GROUP * max(_VALUES_AT_ONCE // _GROUP // max(len(asked), len(a)), 1)
     runs = np.split(np.arange(len(spellings)), range(step, len(spellings), step))
-    leaders = _Leaders(example, places[:, 2].copy())
+    leaders = _Leaders(example, cue)
     with multiplying_threads() as team:
         for terms in team.map(terms_of, runs):
             leaders.challenge(terms)
