@@ -52,8 +52,7 @@ def main() -> None:
 
 def _run(name: str, argv: list[str]) -> None:
     if name in FILE_COMMANDS:
-        # Imports make objects that last, and sweeping them for cycles took an eighth of a start.
-        gc.set_threshold(200_000)
+        _tune_memory()
         os.environ.pop("DJANGO_SETTINGS_MODULE", None)  # Or Django would load settings at the end.
         module = import_module(f"{FILE_COMMANDS[name][0]}.management.commands.{name}")
         module.Command().run_from_argv(argv)
@@ -70,6 +69,15 @@ def _run(name: str, argv: list[str]) -> None:
         if "--traceback" in argv:
             raise
         sys.exit(f"The database cannot be used: {error}")
+
+
+def _tune_memory() -> None:
+    """For a process that does one job on large arrays and ends."""
+    # Imports make objects that last, and sweeping them for cycles took an eighth of a start.
+    gc.set_threshold(1_000_000)
+    # Once it has freed a block this large, glibc reuses smaller ones (see mallopt(3)). Otherwise
+    # it returns each passing array to the system, and the next has to be mapped and zeroed.
+    bytes(16 << 20)
 
 
 def _set_demo_apart() -> None:
