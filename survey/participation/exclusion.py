@@ -110,7 +110,10 @@ def _move(
     queues.read_ahead([person.pk for person in people], returning=returning)
     for some in counting.in_batches(people):
         with transaction.atomic():
-            terms = lock(queues.study)
+            try:
+                terms = lock(queues.study)
+            except LookupError:  # The study was deleted meanwhile.
+                break
             if changed := [person.pk for person in change(some)]:
                 leased = Participant.objects.filter(pk__in=changed).exclude(lease_until=None)
                 for person in leased.values_list("pk", flat=True):

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Q
 
 from survey.models import Item, Participant, Role, Verdict
-from survey.participation import counting, leases
+from survey.participation import counting, leases, reseating
 from survey.participation.judgments import read_judgments
 from survey.participation.terms import Terms
 
@@ -75,6 +75,7 @@ def _screen_out(terms: Terms, participant: Participant) -> None:
     answered = list(unearned.filter(pending=False).values_list("item", flat=True))
     unearned.delete()
     counting.recount(terms, answered)
+    reseating.note_deletion(terms, answered)
     participant.shares.all().delete()
     participant.screen_out(Participant.Screen.PRACTICE)
     participant.save(update_fields=["status", "screened_by"])

@@ -82,7 +82,10 @@ class Queues:
             self.of[item] = array("q", np.sort(arrivals[start:end]).tobytes())
 
     def forget_changed(self, terms: Terms) -> None:
-        """Every change to an answer takes a new number, except for an erasure."""
+        """Every change to an answer takes a new number. An erasure is counted instead.
+
+        Whoever else deletes answers, and leaves their item, calls `note_deletion`.
+        """
         arrivals, withdrawn = self.arrivals, self.withdrawn
         self.note_tally()
         if self.withdrawn != withdrawn or not terms.panel:
@@ -92,6 +95,13 @@ class Queues:
                 query = f"SELECT item_id FROM survey_trial WHERE study_id = %s AND {column} > %s"
                 for (item,) in sql.rows(query, [self.study, arrivals]):
                     self.of.pop(item, None)
+
+
+def note_deletion(terms: Terms, items: Iterable[int]) -> None:
+    """Number what is left of these items' answers anew, so that their queues are read again."""
+    for some in counting.in_parts(items):
+        left = _answers(f"item_id IN ({sql.marks(some)})", some)
+        counting.revise(terms, [(answer.standing, answer.id) for answer in left])
 
 
 def _may_overflow(count: Count, panel: int | None, returning: int) -> bool:

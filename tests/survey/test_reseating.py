@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from survey.design.studies import delete_study
 from survey.models import Participant, Study
 from survey.participation import counting, erasure, exclusion, reseating
 from survey.participation.terms import lock
@@ -84,6 +85,47 @@ def test_the_study_may_change_between_two_batches(monkeypatch, meanwhile):
         assert move() == 7
         assert_as_recounted(study)
         meanwhile = "exclusion" if meanwhile == "answers" else meanwhile
+
+
+def between_batches(monkeypatch, meanwhile):
+    """The first person is moved, then `meanwhile` is called, and then the rest are moved."""
+    batches = counting.in_batches
+
+    def interrupted(people):
+        monkeypatch.setattr(counting, "in_batches", batches)
+        yield people[:1]
+        meanwhile()
+        yield people[1:]
+
+    monkeypatch.setattr(counting, "in_batches", interrupted)
+
+
+def test_a_place_does_not_pass_to_an_answer_that_was_screened_out_meanwhile(monkeypatch):
+    practice = {"stimulus": "try", "candidate": "this", "role": "practice", "expected": "yes"}
+    study = make_study(items=1, more=[practice], pass_mark=1, panel=5, rehearsal=True)
+    first, second, failing, last = (Person(study) for _ in range(4))
+    first.work()
+    second.work()
+    failing.answer([{"id": failing.row.trials.get(item__role="real").pk}])
+    last.work()
+    Study.objects.filter(pk=study.pk).update(panel=1)
+    recount(study)
+
+    def fail_the_practice():
+        failing.answer(vote="no")
+        assert failing.call("next")["state"] == "screened_out"
+
+    between_batches(monkeypatch, fail_the_practice)
+    exclusion.exclude([first.row, second.row], "careless")
+    assert study.trials.get(standing="counted").participant == last.row
+    assert_as_recounted(study)
+
+
+def test_excluding_ends_quietly_if_the_study_is_deleted_meanwhile(monkeypatch):
+    study = crowded(people=3)
+    people = list(study.participants.all())
+    between_batches(monkeypatch, lambda: delete_study(Study.objects.get(pk=study.pk)))
+    assert exclusion.exclude(people, "careless") == 1
 
 
 def test_somebody_named_twice_or_from_a_stale_page_is_excluded_once():
