@@ -2,14 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from django.db import transaction
-
 from survey.design import item_lists, presets, studies
 from survey.design.item_lists import caseless_key, contents, item_keys, require_words
 from survey.kinds import get_kind
 from survey.models import Role, Study
 from survey.models.item import EXPLANATION
-from survey.participation.terms import lock
 from wordjury.errors import InputError
 from wordjury.words import base_language
 from wordjury_base import history
@@ -17,19 +14,25 @@ from wordjury_base import history
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_GONE = "the study no longer has that item"
+
 
 def replace_items(study: Study, items: "DataFrame", user: Any, origin: str) -> None:
     studies.replace_items(study, items)
     history.record(user, study, f"Items from: {origin}.")
 
 
-@transaction.atomic
 def add_items(study: Study, added: "DataFrame", user: Any) -> None:
     """Add items. Words that the study has already take the new role and keep their columns."""
+    studies.edit_items(study, lambda items: _with_added(study, items, added))
+    shape = get_kind(study.kind).shape
+    for content, role in zip(contents(shape, added), added["role"], strict=True):
+        history.record(user, study, f"Added “{shape.label(content)}” with the role “{role}”.")
+
+
+def _with_added(study: Study, items: "DataFrame", added: "DataFrame") -> "DataFrame":
     from pandas import concat
 
-    lock(study.pk)
-    items = item_lists.items_frame(study)
     rows = {key: row for row, key in zip(items.index, _keys(study, items), strict=True)}
     keys = _keys(study, added)
     for key, role, expected in zip(keys, added["role"], added["expected"], strict=True):
@@ -40,23 +43,23 @@ def add_items(study: Study, added: "DataFrame", user: Any) -> None:
             if key in rows and explanation:
                 items.loc[rows[key], EXPLANATION] = explanation
     new = added.loc[[key not in rows for key in keys]]
-    studies.replace_items(study, concat([items, new], ignore_index=True).fillna(""))
-    shape = get_kind(study.kind).shape
-    for content, role in zip(contents(shape, added), added["role"], strict=True):
-        history.record(user, study, f"Added “{shape.label(content)}” with the role “{role}”.")
+    return concat([items, new], ignore_index=True).fillna("")
 
 
-@transaction.atomic
 def remove_item(study: Study, key: str, user: Any) -> None:
     """By its key, because every change to the items numbers them afresh."""
-    lock(study.pk)
-    items = item_lists.items_frame(study)
+    item = item_lists.listed_items(study).filter(key=key.replace("\0", "")).first()
+    if item is None:
+        raise InputError(_GONE)
+    studies.edit_items(study, lambda items: _without(study, items, key))
+    history.record(user, study, f"Removed “{get_kind(study.kind).shape.label(item.content)}”.")
+
+
+def _without(study: Study, items: "DataFrame", key: str) -> "DataFrame":
     kept = items.loc[[other != key for other in _keys(study, items)]]
     if len(kept) == len(items):
-        raise InputError("the study no longer has that item")
-    words = get_kind(study.kind).shape.label(item_lists.listed_items(study).get(key=key).content)
-    studies.replace_items(study, kept)
-    history.record(user, study, f"Removed “{words}”.")
+        raise InputError(_GONE)
+    return kept
 
 
 def with_ready_made_checks(study: Study, items: "DataFrame") -> "DataFrame":

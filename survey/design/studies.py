@@ -1,16 +1,18 @@
 """A study's life: made from a table, opened, paused, closed and deleted."""
 
 import json
+from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.text import slugify
 
 from survey.design.arranging import Arranged, arrange
-from survey.design.item_lists import listed_items, read_items
+from survey.design.item_lists import items_frame, listed_items, read_items
 from survey.kinds import get_kind
 from survey.models import Item, Listed, Member, Share, Study
 from survey.participation import counting, erasure, sql, traces
@@ -66,11 +68,34 @@ def validate(study: Study) -> None:
 def replace_items(study: Study, items: "DataFrame") -> None:
     arranged = arrange(study, read_items(get_kind(study.kind), items))
     with transaction.atomic():
-        lock(study.pk)
-        study.require_whole()
-        if has_started(study):
-            raise InputError("people have joined, so the items cannot change; make a copy instead")
+        _lock_items(study)
         _replace(study, arranged)
+
+
+def edit_items(study: Study, edit: Callable[["DataFrame"], "DataFrame"]) -> None:
+    """Worked out without the lock, and once more if somebody changed the study meanwhile."""
+    while True:
+        edition = _edition(study)
+        arranged = arrange(study, read_items(get_kind(study.kind), edit(items_frame(study))))
+        with transaction.atomic():
+            _lock_items(study)
+            if _edition(study) == edition:
+                _replace(study, arranged)
+                return
+            study.refresh_from_db()
+
+
+def _edition(study: Study) -> int | None:
+    """Every change stores all the items under new ids."""
+    newest: int | None = study.items.aggregate(newest=Max("pk"))["newest"]
+    return newest
+
+
+def _lock_items(study: Study) -> None:
+    lock(study.pk)
+    study.require_whole()
+    if has_started(study):
+        raise InputError("people have joined, so the items cannot change; make a copy instead")
 
 
 @transaction.atomic
