@@ -35,9 +35,10 @@ def correlation(x: NDArray, y: NDArray, *, ranks: bool = False, exact: bool = Fa
 
 def _ranks(groups: Codes, values: NDArray) -> NDArray:
     """Mid-ranks that run on from one group to the next, which centring takes off again."""
-    distinct, levels = np.unique(values, return_inverse=True)
-    keys = groups * len(distinct) + levels
-    _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    distinct, places = np.unique(values, return_inverse=True)
+    if groups.any():
+        places = np.unique(groups * len(distinct) + places, return_inverse=True)[1]
+    counts = np.bincount(places)
     return (counts.cumsum() - counts / 2)[places]
 
 

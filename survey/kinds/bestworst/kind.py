@@ -142,16 +142,18 @@ class BestWorst(Kind):
 
     def derive(self, columns: Mapping[str, Any]) -> dict[str, Any]:
         import numpy as np
+        import pandas as pd
 
         arrangements = np.asarray(columns["arrangement"], dtype=int)
-        labels = np.column_stack([np.asarray(columns[place], dtype=object) for place in PLACES])
-        on_screen = np.take_along_axis(labels, np.array(orders(SIZE))[arrangements], axis=1)
+        rows = np.arange(len(arrangements))
+        labels = pd.concat([pd.Series(columns[place], dtype="str") for place in PLACES]).array
         told = ["-".join(str(place + 1) for place in order) for order in orders(SIZE)]
-        derived = {"displayed": np.array(told, dtype=object)[arrangements]}
+        derived = {"displayed": pd.array(told, dtype="str").take(arrangements)}
         for end in ("best", "worst"):
             positions = np.asarray(columns[f"{end}_position"], dtype=int)
-            chosen = on_screen[np.arange(len(positions)), positions - 1]
-            derived[end] = np.where(positions > 0, chosen, "")
+            places = np.array(orders(SIZE))[arrangements, positions - 1]
+            chosen = np.where(positions > 0, places * len(rows) + rows, -1)
+            derived[end] = labels.take(chosen, allow_fill=True, fill_value="")
         return derived
 
     def procedure(self, record: "Record") -> Iterator[str]:

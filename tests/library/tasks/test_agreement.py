@@ -71,6 +71,17 @@ def test_split_halves_of_best_worst_answers(monkeypatch):
     assert counting.split_halves(choices, 20) == pytest.approx(np.mean(found, axis=0), abs=1e-9)
 
 
+@pytest.mark.parametrize("most", [1, 2, 7, 30, 31, 90])
+def test_halves_deal_out_the_shuffled_answers_of_each_tuple(most, monkeypatch):
+    monkeypatch.setattr(counting, "SPLITS", 5)
+    sizes = [most, *np.random.default_rng(most).integers(1, most + 1, 20)]
+    tuples, draw = np.repeat(np.arange(len(sizes)), sizes), np.random.default_rng(0)
+    for half in counting._halves(tuples):
+        lots, first = draw.random(len(tuples)), draw.integers(2, size=len(sizes))
+        places = pd.Series(lots).groupby(tuples).rank().to_numpy() - 1
+        assert half.tolist() == ((places + first[tuples]) % 2).tolist()
+
+
 def test_picks_from_one_set_are_counted_together():
     choices = some_choices()
     best, sets = choices.items_at(choices.best), np.sort(choices.shown, axis=1)

@@ -94,9 +94,9 @@ def _root(picks: Picks, utilities: NDArray) -> sparse.csr_array:
     chances, width = np.exp(picks.log_chances(utilities)), picks.sets.shape[1]
     weights = np.sqrt(chances * picks.picked.sum(axis=1, keepdims=True))
     values = weights[:, :, None] * (np.eye(width) - chances[:, None, :])
-    rows = np.repeat(np.arange(picks.sets.size), width)
     columns = np.repeat(picks.sets, width, axis=0).ravel()
-    return sparse.csr_array((values.ravel(), (rows, columns)), (picks.sets.size, len(utilities)))
+    starts = np.arange(picks.sets.size + 1) * width
+    return sparse.csr_array((values.ravel(), columns, starts), (picks.sets.size, len(utilities)))
 
 
 def _drawn_variances(root: sparse.csr_array, precision: sparse.csr_array) -> NDArray:

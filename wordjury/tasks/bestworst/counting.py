@@ -7,13 +7,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wordjury.codes import Codes, joint_codes, occurrence
+from wordjury.codes import Codes, joint_codes
 from wordjury.stats.correlations import correlation, correlations, mean_of
 from wordjury.stats.intervals import Z95
 from wordjury.tasks.bestworst.choices import Choices
 from wordjury.tasks.bestworst.tuples import SIZE
 
 SPLITS = 100
+_LONGEST_COMPARED = 30  # Answers to one tuple. With more, sorting is quicker than comparing all.
 
 
 def counts(choices: Choices, size: int) -> pd.DataFrame:
@@ -58,12 +59,27 @@ def split_halves(choices: Choices, size: int) -> tuple[float, float]:
 def _halves(tuples: Codes) -> Iterator[NDArray]:
     """For answers in the order of their tuples: 1 for those in one half, and 0 for the rest."""
     random, sizes = np.random.default_rng(0), np.bincount(tuples)
-    place = occurrence(tuples)
+    starts = sizes.cumsum() - sizes
     for _ in range(SPLITS):
-        shuffled = np.argsort(tuples + random.random(len(tuples)), kind="stable")
-        half = np.empty(len(tuples))
-        half[shuffled] = (place + np.repeat(random.integers(2, size=len(sizes)), sizes)) & 1
-        yield half
+        # Each tuple's answers are shuffled and dealt out in turn, starting with either half.
+        odd = _ranks_oddly(tuples + random.random(len(tuples)), sizes.max())
+        turned = (random.integers(2, size=len(sizes)) + starts) % 2 == 1
+        yield (odd ^ turned[tuples]).astype(float)
+
+
+def _ranks_oddly(keys: NDArray, run: int) -> NDArray[np.bool_]:
+    """Whether each key's place is odd once sorted. They are out of order only within a `run`."""
+    odd = np.zeros(len(keys), bool)
+    if run > _LONGEST_COMPARED:
+        odd[np.argsort(keys, kind="stable")[1::2]] = True
+        return odd
+    odd[1::2] = True
+    for gap in range(1, run):
+        # Sorting would move each of two keys that are in the wrong order by one place.
+        swapped = keys[:-gap] > keys[gap:]
+        odd[:-gap] ^= swapped
+        odd[gap:] ^= swapped
+    return odd
 
 
 def spearman_brown(reliability: float, times: float | NDArray) -> float | NDArray:

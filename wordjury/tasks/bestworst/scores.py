@@ -1,6 +1,7 @@
 """Best-worst answers become a standard, with an account of how reliable it is."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -24,11 +25,13 @@ def score_choices(
     """`frame` has `item1` to `item4`, `best` and `worst`. `member` is the shape of one item."""
     answers = read_answers(frame, member, language)
     choices, items = answers.choices, answers.items
-    scores, raters = _scores(choices, len(items), method), _raters(answers)
+    with ThreadPoolExecutor(1) as thread:  # The halves take about as long as the scores.
+        halves = thread.submit(counting.split_halves, choices, len(items))
+        scores, raters = _scores(choices, len(items), method), _raters(answers)
     own = member.columns(items)
     further = items.drop(columns=[*own, *scores, *judgments.OF_EARLIER_PANEL], errors="ignore")
     table = pd.concat([items[own], scores, further], axis=1)
-    pearson, spearman = counting.split_halves(choices, len(items))
+    pearson, spearman = halves.result()
     # The correction would take a negative correlation below -1.
     reliability = float(counting.spearman_brown(pearson, 2)) if pearson > 0 else pearson
     ceiling = math.sqrt(reliability) if reliability > 0 else math.nan
