@@ -26,7 +26,7 @@ def krippendorff_alpha(units: ArrayLike, values: ArrayLike, level: Level = "inte
         return float("nan")
     if level == "ordinal":
         # The ordinal distance between two values is the distance between their mid-ranks.
-        levels = pd.factorize(numbers, sort=True, use_na_sentinel=False)[0]
+        levels = _levels(numbers)
         counts = np.bincount(levels)
         numbers = (counts.cumsum() - counts / 2)[levels]
     if level in ("interval", "ordinal"):
@@ -45,6 +45,16 @@ def _numbered(units: NDArray) -> Codes:
     if units.dtype.kind == "i" and len(units) and units.min() >= 0 and units.max() < len(units):
         return units
     return pd.factorize(units)[0]
+
+
+def _levels(numbers: NDArray) -> Codes:
+    """Codes in the order of the values. The whole steps of a short scale are such already."""
+    lowest = numbers.min()
+    if numbers.max() - lowest < len(numbers):
+        steps = (numbers - lowest).astype(np.intp)
+        if (steps + lowest == numbers).all():
+            return steps
+    return pd.factorize(numbers, sort=True, use_na_sentinel=False)[0]
 
 
 def binary_alpha(yes: ArrayLike, votes: ArrayLike) -> float:

@@ -72,6 +72,13 @@ def test_alpha_agrees_with_the_krippendorff_package_with_missing_cells(seed, lev
     assert krippendorff_alpha(long["word1"], long["rating"], level) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("scale", [(-3, -2, 0, 1, 4), (0.5, 1.5, 2, 2.5, 3), (0, 1, 2, 3, 1e30)])
+def test_ordinal_alpha_takes_only_the_order_of_the_values(scale):
+    steps = np.random.default_rng(0).integers(3, size=(4, 30)) + np.arange(30) % 3
+    found = krippendorff_alpha(np.tile(np.arange(30), 4), np.take(scale, steps.ravel()), "ordinal")
+    assert found == pytest.approx(krippendorff.alpha(steps, level_of_measurement="ordinal"))
+
+
 @given(st.integers(0, 10**6))
 def test_alpha_from_counts_agrees_with_the_krippendorff_package(seed):
     table = random_table(seed, missing=0.3) % 2
