@@ -30,7 +30,7 @@ def is_slip(word, into):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_slips_go_to_the_nearest_known_or_commoner_word(seed, monkeypatch):
-    monkeypatch.setattr(suggestions, "_MOST_DISTANCES", 300)
+    monkeypatch.setattr(suggestions, "_BLOCK", 7)
     words, expected = crowded(seed, "aaabbbccc1", 9), []
     for word in words:
         near = [into for into in words if is_slip(word, into)]

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from heapq import nlargest
-from itertools import groupby
-from operator import attrgetter
+from itertools import compress, groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ _KANA = re.compile("[ぁ-ゖァ-ー]+")
 _IDEOGRAPHS = re.compile("[㐀-鿿]")
 _SPACING = re.compile(r"[\s\-‐.'’・!?]")
 _NOT_DIGITS = re.compile(r"\D+")
-_MOST_DISTANCES = 2**22  # held at once
+_BLOCK = 256  # targets
 
 
 class _Word(NamedTuple):
@@ -34,6 +34,7 @@ class _Word(NamedTuple):
 
 
 Found = Iterator[tuple[_Word, _Word, str]]
+Pairs = Iterator[tuple[_Word, _Word]]
 
 
 def suggest_merges(
@@ -134,11 +135,11 @@ def _slips(words: list[_Word], language: str | None) -> Found:
     found: dict[_Word, _Word] = {}
     # Numbered words differ on purpose.
     for group in _grouped(words, lambda word: _NOT_DIGITS.sub("", word)).values():
-        targets = [word for word in group if word.known]
-        for _, run in groupby(group[len(targets) :], attrgetter("people")):
-            equally_common = list(run)
-            found.update(_nearest(list(filter(_may_be_slip, equally_common)), targets, language))
-            targets += equally_common
+        targets, commoner = _Targets(), [word for word in group if word.known]
+        for _, run in groupby(group[len(commoner) :], attrgetter("people")):
+            targets.add(commoner)
+            commoner = list(run)
+            found.update(targets.nearest(filter(_may_be_slip, commoner), language))
     yield from ((word, found[word], "typing error") for word in words if word in found)
 
 
@@ -146,28 +147,62 @@ def _may_be_slip(word: _Word) -> bool:
     return len(word.folded) >= 4 and not _IDEOGRAPHS.search(word.folded)
 
 
-def _nearest(
-    words: list[_Word], targets: list[_Word], language: str | None
-) -> Iterator[tuple[_Word, _Word]]:
-    """Each word with the first target that is one edit away, or else two, if it has one."""
-    if not (words and targets):
-        return
-    spellings = [target.folded for target in targets]
-    initials = np.array([spelling[0] for spelling in spellings])
-    step = max(_MOST_DISTANCES // len(targets), 1)
-    for start in range(0, len(words), step):
-        some = words[start : start + step]
+class _Targets:
+    """The words that others may be slips for, kept so that few of them need comparing."""
+
+    def __init__(self) -> None:
+        self.words: list[_Word] = []
+        self.by_shortening: dict[str, list[int]] = defaultdict(list)
+        self.by_initial: dict[str, list[_Word]] = defaultdict(list)
+
+    def add(self, words: list[_Word]) -> None:
+        for word in words:
+            for key in _shortenings(word.folded):
+                self.by_shortening[key].append(len(self.words))
+            self.by_initial[word.folded[0]].append(word)
+            self.words.append(word)
+
+    def nearest(self, words: Iterable[_Word], language: str | None) -> Pairs:
+        """Each word with the first target that is one edit away, or else two, if it has one."""
+        if not self.words:
+            return
+        long = []
+        for word in words:
+            if target := self._one_edit_away(word.folded):
+                yield word, target
+            elif len(word.folded) >= 7:
+                long.append(word)
+        # Two edits at the start make another word.
+        for initial, some in _grouped(long, itemgetter(0)).items():
+            for word, target in _two_edits_away(some, self.by_initial[initial]):
+                if not _is_compound(word.folded, language):
+                    yield word, target
+
+    def _one_edit_away(self, word: str) -> _Word | None:
+        shared = self.by_shortening.keys() & _shortenings(word)
+        for place in sorted({place for key in shared for place in self.by_shortening[key]}):
+            if OSA.distance(word, self.words[place].folded) == 1:
+                return self.words[place]
+        return None
+
+
+def _shortenings(word: str) -> list[str]:
+    """The word less each letter, and whole. Words one edit apart share one of these."""
+    return [word[:cut] + word[cut + 1 :] for cut in range(len(word) + 1)]
+
+
+def _two_edits_away(words: list[_Word], targets: list[_Word]) -> Pairs:
+    """Targets are tried a block at a time, so that a word's search ends with its first."""
+    for start in range(0, len(targets), _BLOCK):
+        block = targets[start : start + _BLOCK]
+        typed, meant = [word.folded for word in words], [target.folded for target in block]
         # Unlike a search for each word, this lets other threads run meanwhile.
-        distances = process.cdist(
-            [w.folded for w in some], spellings, scorer=OSA.distance, score_cutoff=2, dtype=np.uint8
-        )
-        for row in np.flatnonzero(distances.min(axis=1) <= 2):
-            word, near = some[row], distances[row] == 1
-            if not near.any() and len(word.folded) >= 7 and not _is_compound(word.folded, language):
-                # Two edits at the start make another word.
-                near = (distances[row] == 2) & (initials == word.folded[0])
-            if near.any():
-                yield word, targets[near.argmax()]
+        edits = process.cdist(typed, meant, scorer=OSA.distance, score_cutoff=2, dtype=np.uint8)
+        near = edits == 2
+        matched = near.any(axis=1)
+        firsts = (block[place] for place in near.argmax(axis=1)[matched])
+        yield from zip(compress(words, matched), firsts, strict=True)
+        words = list(compress(words, ~matched))
 
 
 def _is_compound(word: str, language: str | None) -> bool:
