@@ -110,7 +110,7 @@ class Grid:
 
 @dataclass
 class Sheet:
-    """Rows that are already split into cells, as a workbook's are."""
+    """Rows that are already split into cells, as JSON records are."""
 
     listed: list[Row] = field(default_factory=list)
     name: str = ""

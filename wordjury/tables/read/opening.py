@@ -100,7 +100,7 @@ def _from_workbook(data: bytes, kinds: Kinds) -> tuple[Sheet, list[str]]:
     if len(sheets) < 2:
         return next(iter(sheets), Sheet()), []
     named = (sheet for sheet in sheets if named_header(sheet.head, kinds))
-    sheet = next(named, None) or max(sheets, key=lambda sheet: len(sheet.listed))
+    sheet = next(named, None) or max(sheets, key=lambda sheet: sum(1 for _ in sheet.rows()))
     return sheet, [f"of the workbook's {len(sheets)} sheets, only {quoted(sheet.name)} was read"]
 
 

@@ -3,12 +3,16 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from typing import Any
 from xml.parsers import expat
 
+import numpy as np
+import pyarrow as pa
+
 from wordjury.errors import InputError
 from wordjury.tables import limits
-from wordjury.tables.read.grid import Row, Sheet
+from wordjury.tables.read.grid import Column, Grid, Row, Sheet
 from wordjury.tables.read.workbook_size import check_size
 from wordjury.unpacking import reporting_damage
 
@@ -24,7 +28,7 @@ def read_sheets(data: bytes) -> list[Sheet]:
         with reporting_damage(_UNREADABLE):
             book = CalamineWorkbook.from_filelike(_checked_copy(zipfile.ZipFile(io.BytesIO(data))))
         return [
-            _sheet(book.get_sheet_by_name(about.name, load_merged_cells=False))
+            _Worksheet(book.get_sheet_by_name(about.name, load_merged_cells=False))
             for about in book.sheets_metadata
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet
         ]
@@ -46,14 +50,37 @@ def _checked_copy(archive: zipfile.ZipFile) -> io.BytesIO:
     return output
 
 
-def _sheet(sheet: Any) -> Sheet:
-    first = sheet.start[0] + 1 if sheet.start else 1
-    rows = [
-        Row(line, list(map(cell_text, cells)))
-        for line, cells in enumerate(sheet.to_python(), first)
-        if cells.count("") < len(cells)
-    ]
-    return Sheet(rows, sheet.name)
+class _Worksheet(Sheet):
+    """A rectangle of values, which become text a column at a time."""
+
+    def __init__(self, sheet: Any) -> None:
+        super().__init__(name=sheet.name)
+        values = sheet.to_python()
+        filled = [place for place, cells in enumerate(values) if cells.count("") < len(cells)]
+        self.values = [values[place] for place in filled]
+        self.lines = np.array(filled, np.int64) + (sheet.start[0] + 1 if sheet.start else 1)
+
+    def rows(self) -> Iterator[Row]:
+        for line, cells in zip(self.lines.tolist(), self.values, strict=True):
+            yield Row(line, list(map(cell_text, cells)))
+
+    def grid(self, start: int, width: int) -> Grid:
+        first = self.lines.searchsorted(start)
+        rows = self.values[first:]
+        if not rows or len(rows[0]) != width:
+            return super().grid(start, width)
+        limits.check_shape(len(rows), width)
+        columns = [_column([cells[place] for cells in rows]) for place in range(width)]
+        return Grid(columns, self.lines[first:])
+
+
+def _column(values: list[Any]) -> Column:
+    types = set(map(type, values))
+    if types == {float}:
+        numbers = pa.array(values).dictionary_encode()
+        texts = pa.array(map(cell_text, numbers.dictionary.to_pylist()), pa.large_string())
+        return Column(texts, numbers.indices.to_numpy())
+    return Column.of(values if types == {str} else map(cell_text, values))
 
 
 def cell_text(value: Any) -> str:
