@@ -94,8 +94,8 @@ def wide_table(pairs, path):
         lambda: read_table(path, layouts.RATINGS).frame,
         lambda: _read(path).melt(["word1", "word2"], var_name="participant", value_name="rating"),
     )
-    means = (one.groupby(["word1", "participant"])["rating"].mean() for one in (ours, theirs))
-    assert next(means).equals(next(means))
+    by = ["word1", "participant"]
+    assert ours.groupby(by)["rating"].mean().equals(theirs.groupby(by)["rating"].mean())
 
 
 def measure(folder, times):

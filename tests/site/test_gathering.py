@@ -16,6 +16,7 @@ from django.db import OperationalError, close_old_connections, connections, tran
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from survey.kinds import get_kind
 from survey.participation import counting, recording
 from survey.participation.terms import lock
 from tests.installations import Installation
@@ -94,7 +95,7 @@ def test_answers_together_end_as_they_would_one_after_another(kind, calls):
         people = [Person(study), Person(study)]
         expire_leases(study)  # so that four people compete for two places
         people += [Person(study), Person(study)]
-        bodies = [{"entries": [*entries_of(people, *sent)]} for sent in enumerate(calls)]
+        bodies = [{"entries": [*entries_of(people, sent, n // 2)]} for n, sent in enumerate(calls)]
         with transaction.atomic():
             alone = [post("answers", **body).json() for body in bodies], state(study)
             transaction.set_rollback(True)
@@ -104,17 +105,21 @@ def test_answers_together_end_as_they_would_one_after_another(kind, calls):
         transaction.set_rollback(True)
 
 
-def entries_of(people, revision, sent):
+def entries_of(people, sent, revision):
+    """A yes goes to all of a person's trials, so that some shares are completed."""
     for who, which, vote in sent:
         person = people[who]
         trials = person.real if vote == "yes" else [person.real[which]]
         for trial in trials:
-            yield person.entry(trial, vote=vote, draft=vote == "undo", revision=revision // 2)
+            yield person.entry(trial, vote=vote, draft=vote == "undo", revision=revision)
 
 
 def state(study):
     people = study.participants.order_by("pk").values_list("answered", "pace")
-    return figures(study), list(people)
+    kind = get_kind(study.kind)
+    answers = kind.answer_model.objects.order_by("trial", "revision")
+    stored = answers.values_list("trial", "revision", *kind.answer_columns)
+    return figures(study), list(people), list(stored)
 
 
 def test_blocks_dealt_together_never_overfill_a_panel():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from survey.columns import read_columns, read_spans
+from survey.kinds import get_kind
 from survey.monitoring import exports
 from survey.simulation.rehearsal import rehearse
 from tests.survey.people import ANSWERS, make_study
@@ -40,7 +41,7 @@ def test_each_span_has_its_own_rows_or_none():
 def test_an_export_is_the_stored_answers_in_chunks_of_any_size(monkeypatch, kind):
     rehearse(study := make_study(kind, rehearsal=True), 3)
     whole = exports.responses_frame(study)
-    declared = exports.get_kind(kind)
+    declared = get_kind(kind)
     columns = ["time_ms", *declared.answer_columns]
     stored = declared.answer_model.objects.order_by("trial__arrival", "pk").values_list(*columns)
     given = whole[columns].astype(object).where(whole[columns].notna(), None)

@@ -97,8 +97,8 @@ def test_a_stray_cell_is_found_however_it_is_spelled(cell):
 @pytest.mark.parametrize("most", [11, 12])
 def test_the_quick_measure_of_a_workbook_agrees_with_the_thorough_one(monkeypatch, most):
     monkeypatch.setattr(limits, "WORKBOOK_CELLS", most)
-    rows = [["a", "b", 1], ["c", "d", 2]]
-    book = workbook(first=rows, second=rows)
+    six_cells = [["a", "b", 1], ["c", "d", 2]]
+    book = workbook(first=six_cells, second=six_cells)
     unusual = changed(book, "sheet1.xml", lambda xml: xml.replace(b"<c r", b"<c  r"))
     for data in (book, unusual):
         if most < 12:

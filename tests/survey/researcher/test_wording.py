@@ -20,13 +20,15 @@ from survey.kinds import all_kinds
 from survey.languages import ENGLISH, LANGUAGES
 from survey.models import Role, Study
 from survey.models.wording import copy_wording, own_texts
+from survey.participation.pages import study_html
 from survey.wording import mixing
 from survey.wording.editing import change_wording
 from survey.wording.formatting import formatted
-from survey.wording.rendering import engine
+from survey.wording.rendering import engine, voice_of
 from survey.wording.sentences import lines_of, short_name
 from survey.wording.table import load_wording, wording_table
 from survey.wording.voice import BLANK, Voice
+from tests.survey import people
 from tests.survey.researcher.helpers import address, make_study, take_part
 from wordjury.errors import InputError
 from wordjury.tables import Upload
@@ -326,3 +328,11 @@ def test_the_command_takes_a_table_and_leaves_no_study_when_it_refuses(tmp_path,
 def test_a_page_without_a_study_follows_the_browser(client, asked, code):
     page = client.get("/withdraw/", headers={"Accept-Language": asked}).text
     assert LANGUAGES[code].find("Erase my answers") in page
+
+
+@pytest.mark.parametrize("kind", ["voting", "rating", "bestworst"])
+def test_the_last_screens_heading_is_escaped_once(kind, researcher):
+    study = people.make_study(kind, state="draft")
+    [heading] = [line.key for line in lines_of(study) if line.key.startswith("That was the last")]
+    change_wording(study, {heading: "That's all: <Q&A>"}, researcher)
+    assert "<h1>That&#x27;s all: &lt;Q&amp;A&gt;</h1>" in study_html(study, voice_of(study))
