@@ -13,7 +13,7 @@ from wordjury.spaces.context import Use, uses_of
 from wordjury.spaces.model import Model
 from wordjury.spaces.ranking import best_places
 from wordjury.spaces.storage import as_model
-from wordjury.spaces.vocabulary import MISSING, word_key
+from wordjury.spaces.vocabulary import MISSING, Vocabulary, word_key
 
 _WORDS_TO_TELL_BY = 2000
 
@@ -50,11 +50,11 @@ def neighbours(
     if frequent:
         language = language or language_of(model.words[:_WORDS_TO_TELL_BY])
         allowed = allowed & candidates.frequent(model, frequent, language)
-    competing = model.vocabulary.candidates
+    competing = model.vocabulary.key_rows
     [own] = model.vocabulary.rows_of_keys([word_key(word)])
     competing = competing[allowed[competing] & (competing != own)]
     [scores] = model.scores(rows)
-    best = competing[best_places(scores[competing], count)]
+    best = _best(model.vocabulary, competing, scores, count)
     similarities = scores[best].astype(float)
     if model.scores_pairs:
         similarities = model.score_rows(rows.repeat(len(best)), best)
@@ -62,6 +62,14 @@ def neighbours(
     return pd.DataFrame(
         {"word": words, "similarity": similarities, "score": scores[best].astype(np.float64)}
     )
+
+
+def _best(vocabulary: Vocabulary, rows: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
+    """The best of these rows. Ties are broken only among those that score high enough."""
+    theirs = scores[rows]
+    least = theirs[best_places(theirs, count)].min(initial=np.inf)
+    contenders = vocabulary.in_tie_order(rows[theirs >= least])
+    return contenders[best_places(scores[contenders], count)]
 
 
 def _use(model: Model, word: str, context: str) -> Use:

@@ -9,6 +9,7 @@ import numpy as np
 
 from wordjury.errors import InputError
 from wordjury.spaces.model import Model
+from wordjury.spaces.threads import threads
 from wordjury.spaces.vocabulary import UntaggedVocabulary, are_tagged, without_tag
 
 # Values handled at a time, so that a large matrix is never copied whole.
@@ -140,10 +141,13 @@ class VectorModel(Model):
 
     @cached_property
     def _inverse_lengths(self) -> np.ndarray:
-        squares = np.empty(self.matrix.shape[0])
-        for part in self._parts(len(squares)):
+        def squares_of(part: slice) -> np.ndarray:
             vectors = self.matrix[part]
-            squares[part] = _row_dots(vectors, vectors)
+            return _row_dots(vectors, vectors)
+
+        with threads() as team:
+            by_part = list(team.map(squares_of, self._parts(self.matrix.shape[0])))
+        squares = np.concatenate(by_part) if by_part else np.empty(0)
         return self._inverse(squares, np.arange(len(squares))).astype(np.float32)
 
     @cached_property

@@ -96,18 +96,21 @@ class Vocabulary:
     @cached_property
     def hashes(self) -> np.ndarray:
         """Of each row's key. They are the same in every model, process and release."""
-        return np.fromiter(map(zlib.crc32, map(str.encode, self.keys)), dtype=np.uint32)
+        return _hashes(self.keys)
+
+    @cached_property
+    def key_rows(self) -> np.ndarray:
+        """One row for each key."""
+        return np.fromiter(self.by_key.values(), dtype=np.intp, count=len(self.by_key))
 
     @cached_property
     def candidates(self) -> np.ndarray:
-        """One row for each key, in the order that breaks ties: by a fixed hash of the key."""
-        rows = np.fromiter(self.by_key.values(), dtype=np.intp, count=len(self.by_key))
-        hashes = self.hashes[rows]
-        # A CRC is linear, so similar words would keep their order: mix its bits.
-        hashes *= np.uint32(0x9E3779B1)
-        hashes ^= hashes >> 15
-        hashes *= np.uint32(0x85EBCA6B)
-        return rows[np.argsort(hashes, kind="stable")]
+        """The `key_rows` in the order that breaks ties: by a fixed hash of the key."""
+        return self.key_rows[_tie_order(self.hashes[self.key_rows])]
+
+    def in_tie_order(self, rows: np.ndarray) -> np.ndarray:
+        """Some of the `key_rows` as `candidates` orders them, without hashing all the others."""
+        return rows[_tie_order(_hashes(self.keys[row] for row in rows.tolist()))]
 
 
 class UntaggedVocabulary(Vocabulary):
@@ -123,6 +126,18 @@ class UntaggedVocabulary(Vocabulary):
             return super().row(word)
         rows = [self.tagged.row(f"{parts[1]}_{tag}") for tag in _TAGS[parts[2]].split()]
         return next((row for row in rows if row != MISSING), MISSING)
+
+
+def _hashes(keys: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(zlib.crc32, map(str.encode, keys)), dtype=np.uint32)
+
+
+def _tie_order(hashes: np.ndarray) -> np.ndarray:
+    # A CRC is linear, so similar words would keep their order: mix its bits.
+    mixed = hashes * np.uint32(0x9E3779B1)
+    mixed ^= mixed >> 15
+    mixed *= np.uint32(0x85EBCA6B)
+    return np.argsort(mixed, kind="stable")
 
 
 def first_rows(words: Sequence[str]) -> dict[str, int]:
