@@ -1,7 +1,8 @@
 """Imports that researchers' pages need, done while nobody waits for them.
 
 Together they take about a second, which would otherwise delay either the start of a web process
-or each page's first request. Participants' pages need none of them.
+or each page's first request. Participants are not held back: the few calls that need one of them,
+such as finishing, import it themselves.
 """
 
 import gc
