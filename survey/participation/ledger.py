@@ -120,7 +120,8 @@ class Ledger:
     def write_progress(self) -> None:
         people = {t.person.participant: t.person for t in self.changed.values()}.values()
         progress.save(self.terms, people, self.now)
-        for person in people:
+        # Shares that are completed together take their places in the order of completion.
+        for person in sorted(people, key=attrgetter("last_arrival")):
             if person.completing:
                 self._admit_share(person)
             if person.pace == Participant.Pace.POSSIBLE and person.outran_clock(self.now):
@@ -138,6 +139,7 @@ class Ledger:
         first_answer = trial.revision is None and not reply.undone
         if pending != trial.pending:
             trial.person.answered += -1 if pending else 1
+            trial.person.last_arrival = self.arrivals + 1
         trial.revision, trial.device, trial.hit = revision, device, reply.hit
         trial.pending, trial.shown = pending, True
         trial.standing = self._standing_before_counting(trial, reply).value
