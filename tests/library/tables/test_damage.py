@@ -7,7 +7,7 @@ import pytest
 
 from tests.library.tables.helpers import changed, read, refusal, rows, workbook
 from wordjury.errors import InputError
-from wordjury.tables import layouts, read_table
+from wordjury.tables import Upload, layouts, read_table
 
 DAMAGE = ["3-Jan", "03.jan", "márc.05", "2024-03-05", "3/5", "3月5日", "#VALUE!", "45356", "", "NA"]
 DAMAGE += ["inf", "3.5.", "3..5", "35%", "about 3.5"]
@@ -51,6 +51,21 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
     book = workbook(pairs=[["word1", "word2", "r1", "r2"], ["a", "b", 1, 9], ["c", "d", 2, 3]])
     book = changed(book, "sheet1", lambda xml: xml.replace(b"><v>9<", b' t="e"><v>#DIV/0!<'))
     assert refusal(book, layouts.RATINGS).line == 2
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        (["1,207", "2,950"], [1207, 2950]),
+        (["1,207", "850"], [1207, 850]),
+        (["1,207.5", "120,000"], [1207.5, 120_000]),
+        (["850,125", "1207,5"], [850.125, 1207.5]),
+    ],
+)
+def test_commas_in_times_mark_thousands_unless_they_are_decimals(times, expected):
+    rows = "".join(f"p{n};town;city;{time}\n" for n, time in enumerate(times))
+    upload = Upload("recall.csv", f"participant;stimulus;response;time_ms\n{rows}".encode())
+    assert read_table(upload, layouts.RECALL).frame["time_ms"].tolist() == expected
 
 
 @pytest.mark.parametrize("other", ["2.5", "56"])

@@ -63,7 +63,8 @@ def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[
     """The column's values, and which of them are empty."""
     try:
         if field.kind == "number":
-            found = numbers(column, lines, field.name)
+            is_time = field.name.endswith("_ms")
+            found = numbers(_ungrouped(column) if is_time else column, lines, field.name)
             if field.answer:
                 _check_serial_dates(found, lines, field.name)
             return found, np.isnan(found)
@@ -127,6 +128,15 @@ def _written_otherwise(column: Column, lines: NDArray, name: str) -> NDArray[np.
         refuse(column, lines, wrong, cause)
     _check_thousands(Column(texts, column.codes), lines, name)
     return pc.replace_substring(texts, ",", ".").cast(pa.float64()).to_numpy()
+
+
+def _ungrouped(times: Column) -> Column:
+    """Nobody answers in 1.207 ms, so such a cell shows that the commas mark thousands."""
+    commas = times.texts.filter(pc.match_substring(times.texts, ","))
+    grouped = pc.match_substring_regex(commas, r"^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$")
+    if grouped.false_count or not pc.match_substring_regex(commas, r"^\d,").true_count:
+        return times
+    return Column(pc.replace_substring(times.texts, ",", ""), times.codes)
 
 
 def _check_thousands(column: Column, lines: NDArray, name: str) -> None:
