@@ -13,7 +13,7 @@ import pytest
 from django.core import signals
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import OperationalError, close_old_connections, connections, transaction
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from survey.kinds import get_kind
@@ -86,6 +86,7 @@ SENT = st.tuples(st.integers(0, 3), st.integers(0, 2), st.sampled_from(["yes", "
 
 
 @settings(max_examples=25)
+@example([[(0, 0, "no")], [(1, 0, "yes"), (2, 0, "yes")], [(0, 0, "yes")]])  # 0 completes last.
 @given(st.lists(st.lists(SENT, max_size=4), min_size=2, max_size=8))
 @pytest.mark.parametrize("kind", ["voting", "cardsort"])
 def test_answers_together_end_as_they_would_one_after_another(kind, calls):
