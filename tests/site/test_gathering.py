@@ -140,6 +140,33 @@ def test_blocks_dealt_together_never_overfill_a_panel():
     assert figures(study) == running
 
 
+def test_two_devices_of_one_person_in_one_batch_store_one_answer():
+    study = make_study(recruitment="prolific", code_finished="DONE")
+    link = {"params": {"PROLIFIC_PID": "a" * 24}}
+    phone, laptop = Person(study, **link), Person(study, **link)
+    first, second = replies(Site().together("answers", first_votes([phone, laptop])))
+    assert first["results"] == [{"result": "stored"}]
+    assert second["results"] == [{"result": "duplicate", "elsewhere": True}]
+    assert laptop.row.answered == 1
+
+
+def test_a_caller_who_hangs_up_leaves_the_others_their_own_replies():
+    study = make_study()
+    people = [Person(study) for _ in range(3)]
+
+    async def first_hangs_up():
+        gatherer = Gatherer(Site()._ask)
+        bodies = [json.dumps({"token": person.token}).encode() for person in people]
+        calls = [gatherer.respond(environ("next"), body, math.inf) for body in bodies]
+        gone, *staying = map(asyncio.create_task, calls)
+        await asyncio.sleep(0)  # All three are now waiting.
+        assert gone.cancel()
+        return await asyncio.gather(*staying)
+
+    told = [each["participant"] for each in replies(asyncio.run(first_hangs_up()))]
+    assert told == [person.row.pseudonym for person in people[1:]]
+
+
 def test_two_studies_share_a_commit():
     people = [Person(make_study(slug=slug)) for slug in ("one", "two")]
     stored = replies((site := Site()).together("answers", first_votes(people)))
