@@ -1,7 +1,15 @@
 // Best-worst: the most and then the least of four, by key or by tap.
 
-import { answerByKeys, guard, offerUndo, trialScreen, wantsUndo } from "./choosing.js";
-import { announce, fillItem, template } from "./screens.js";
+import {
+  announce,
+  answerByKeys,
+  fillItem,
+  guard,
+  offerUndo,
+  template,
+  trialScreen,
+  wantsUndo,
+} from "./screens.js";
 import { now } from "./session.js";
 import { run } from "./study.js";
 

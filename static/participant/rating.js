@@ -3,8 +3,16 @@
 // The first items of a share may come again at its end. Such a rating is sent as a revision of the
 // first answer, which it repeats unchanged.
 
-import { answerByKeys, guard, offerUndo, trialScreen, wantsUndo } from "./choosing.js";
-import { announceItem, fillItem, template } from "./screens.js";
+import {
+  announceItem,
+  answerByKeys,
+  fillItem,
+  guard,
+  offerUndo,
+  template,
+  trialScreen,
+  wantsUndo,
+} from "./screens.js";
 import { now, study } from "./session.js";
 import { run } from "./study.js";
 

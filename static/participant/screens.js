@@ -8,14 +8,12 @@ let current = null;
 // Imported, not cloned: in a clone Chromium leaves dir="auto" stale when the text changes.
 export const template = (name) => document.importNode(document.getElementById(name).content, true);
 
-/** A translated phrase with its {blanks} filled in. */
 export function phrase(name, values = {}) {
   const { content } = document.getElementById("phrases");
   const text = content.querySelector(`[data-name="${name}"]`).textContent;
   return text.replace(/\{(\w+)\}/g, (_, key) => values[key]);
 }
 
-/** Puts each value, as text, in the elements whose data-slot names it. */
 export function fill(root, values) {
   for (const slot of root.querySelectorAll("[data-slot]")) {
     if (slot.dataset.slot in values) slot.textContent = values[slot.dataset.slot];
@@ -39,7 +37,6 @@ export function announceItem({ word1, context1, word2, context2, context }) {
   announce(parts.join(", ").replaceAll("**", ""));
 }
 
-/** Keeps an element marked data-if="name" only where that condition holds. */
 export function prune(root, conditions) {
   for (const part of root.querySelectorAll("[data-if]")) {
     if (!conditions[part.dataset.if]) part.remove();
@@ -91,7 +88,6 @@ class Screen {
     });
   }
 
-  /** Waits until the form is sent and `accept` has nothing against it. */
   submitted(accept = () => true) {
     return new Promise((resolve) => {
       this.root.onsubmit = (event) => {
@@ -128,7 +124,6 @@ export function show(name, values = {}) {
 /** Like `show`, but leaves the screen as it is from trial to trial, and a phone's keyboard open. */
 export const stayOn = (name) => current?.name === name ? current : show(name);
 
-/** Writes a field's error beside it, or clears it. */
 export function setError(field, message) {
   field.querySelector(".error").textContent = message;
   for (const input of field.querySelectorAll("input:not([type=radio])")) {
@@ -136,11 +131,56 @@ export function setError(field, message) {
   }
 }
 
-/** On a screen that reports an erasure, adds when the last copy will be gone. */
 export async function tellOfBackups(screen) {
   const reply = await fetch("/api/p/withdraw").then((got) => got.json()).catch(() => ({}));
   if (!reply.backups) return;
   const { lang } = document.documentElement;
   const date = new Date(reply.gone_at).toLocaleDateString(lang, { dateStyle: "long" });
   screen.find("[data-backups]").textContent = phrase(`backups-${reply.backups}`, { date });
+}
+
+// For kinds whose answers are buttons.
+
+export function answerByKeys() {
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || dialogIsOpen()) return;
+    // Digits go by position, so that they work with any keyboard layout.
+    const key = (/^(?:Digit|Numpad)(\d)/.exec(event.code)?.[1] ?? event.key).toLowerCase();
+    const button = [...main.querySelectorAll("button[aria-keyshortcuts]:enabled")]
+      .find((one) => one.getAttribute("aria-keyshortcuts").toLowerCase().split(" ").includes(key));
+    // A held key must not answer again, nor a held Enter on a button.
+    if (button || (event.repeat && event.key === "Enter")) event.preventDefault();
+    if (button && !event.repeat) button.click();
+  });
+  document.addEventListener("click", (event) => {
+    if (event.target.closest("[aria-disabled=true]")) event.stopPropagation();
+  }, { capture: true });
+}
+
+/** Dims the buttons that the second half of a double tap could hit. `answerByKeys` ignores it. */
+export function guard(buttons) {
+  for (const button of buttons) {
+    button.ariaDisabled = "true";
+    const dimming = button.animate({ filter: ["brightness(0.8)", "none"] }, DOUBLE_TAP_MS);
+    dimming.onfinish = () => button.ariaDisabled = null;
+  }
+}
+
+export function trialScreen(name, answers) {
+  const arriving = document.body.dataset.screen !== name;
+  const screen = stayOn(name);
+  if (arriving) guard(screen.root.querySelectorAll(answers));
+  return screen;
+}
+
+export function offerUndo(screen, possible) {
+  const button = screen.find("[value=undo]");
+  if (!possible && document.activeElement === button) screen.focus();
+  button.disabled = !possible;
+}
+
+export async function wantsUndo(name, possible = true) {
+  const screen = show(name, { undo: possible });
+  guard(screen.root.querySelectorAll("button"));
+  return await screen.choice() === "undo";
 }

@@ -118,7 +118,7 @@ async function askQuestions() {
   }
 }
 
-/** Writes each question's error beside it, and says whether there is any. */
+/** Says whether any question has one. */
 function markErrors(screen, errorOf) {
   const fields = [...screen.root.querySelectorAll("[data-key]")];
   const refused = fields.filter((field) => {
@@ -145,7 +145,6 @@ async function askLastQuestions({ completion }) {
   session.keep({ asked: true });
 }
 
-/** Shows the verdicts on their practice that they have not seen yet. */
 async function giveFeedback({ feedback = [] }) {
   for (const one of feedback.slice(session.kept.told)) {
     const { item = one.item, answer = one.expected } = kind.expected?.(one) ?? {};

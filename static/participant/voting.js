@@ -1,7 +1,15 @@
 // Voting: yes, no or unsure, by key or by tap.
 
-import { answerByKeys, guard, offerUndo, trialScreen, wantsUndo } from "./choosing.js";
-import { announceItem, fillItem, template } from "./screens.js";
+import {
+  announceItem,
+  answerByKeys,
+  fillItem,
+  guard,
+  offerUndo,
+  template,
+  trialScreen,
+  wantsUndo,
+} from "./screens.js";
 import { now, study } from "./session.js";
 import { run } from "./study.js";
 
