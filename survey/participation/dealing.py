@@ -124,7 +124,7 @@ def _hand_out(terms: Terms, participant: Participant, share: Share, items: list[
     if participant.lease_until:
         # New lots, or everybody would get the same items side by side.
         sql.run(
-            f"""UPDATE survey_item SET load = load + 1, lot = ((lot + id) %% %s * %s) %% %s
+            f"""UPDATE survey_item SET load = load + 1, lot = ((lot + 1) %% %s * %s) %% %s
                 WHERE id IN ({sql.marks(items)})""",
             [_PRIME, random.randrange(2, _PRIME), _PRIME, *items],
         )

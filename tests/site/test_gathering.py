@@ -10,9 +10,8 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.core import signals
-from django.core.handlers.wsgi import WSGIHandler
-from django.db import OperationalError, close_old_connections, connections, transaction
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.db import OperationalError, connections, transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -33,11 +32,6 @@ def in_the_tests_transaction(monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     shared = connections["default"]  # Django would give the event loop a connection of its own.
     monkeypatch.setattr(type(connections), "__getitem__", lambda *_: shared)
-    for signal in (signals.request_started, signals.request_finished):
-        signal.disconnect(close_old_connections)
-    yield
-    for signal in (signals.request_started, signals.request_finished):
-        signal.connect(close_old_connections)
 
 
 class Site:
@@ -59,7 +53,7 @@ class Site:
 
     async def _ask(self, request):
         self.requests += 1
-        response = WSGIHandler()(request, lambda *_: None)
+        response = WSGIHandler().get_response(WSGIRequest(request))
         return Response(response.status_code, list(response.items()), response.content)
 
 
