@@ -59,13 +59,28 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["1,207", "2,950"], [1207, 2950]),
         (["1,207", "850"], [1207, 850]),
         (["1,207.5", "120,000"], [1207.5, 120_000]),
+        (["12,450", "15,300"], [12_450, 15_300]),
+        (["12,450", "850"], [12_450, 850]),
+        (["120,000", "120,000"], [120_000, 120_000]),
+        (["850,125", "912,300"], [850.125, 912.3]),
         (["850,125", "1207,5"], [850.125, 1207.5]),
     ],
 )
 def test_commas_in_times_mark_thousands_unless_they_are_decimals(times, expected):
+    assert read_times(times) == expected
+
+
+@pytest.mark.parametrize("times", [["850,5", "slow", "900"], ["850", "120,450"]])
+def test_times_with_commas_are_never_left_out_in_silence(times):
+    with pytest.raises(InputError, match="time_ms") as refused:
+        read_times(times)
+    assert refused.value.line == 3
+
+
+def read_times(times):
     rows = "".join(f"p{n};town;city;{time}\n" for n, time in enumerate(times))
     upload = Upload("recall.csv", f"participant;stimulus;response;time_ms\n{rows}".encode())
-    assert read_table(upload, layouts.RECALL).frame["time_ms"].tolist() == expected
+    return read_table(upload, layouts.RECALL).frame["time_ms"].tolist()
 
 
 @pytest.mark.parametrize("other", ["2.5", "56"])

@@ -73,7 +73,7 @@ def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[
             flags = flags.take(column.codes)
             return flags if flags.isna().any() else flags.to_numpy(dtype=bool), flags.isna()
     except InputError:
-        if not field.lenient:
+        if not field.lenient or _has_commas_in_numbers(column):
             raise
     if field.kind == "vote":
         votes = _looked_up(column, lines, field.name, _VOTES)
@@ -81,6 +81,12 @@ def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[
     elif field.kind == "word":
         column = _words(column, lines, field.name)
     return text(column), column.blank
+
+
+def _has_commas_in_numbers(column: Column) -> bool:
+    """Left as text, these numbers would later pass for missing."""
+    commas = pc.match_substring_regex(column.texts, r"^[-+]?\d+,\d+$")
+    return bool(commas.true_count) and holds_numbers(column)
 
 
 def text(column: Column) -> Any:
@@ -131,10 +137,11 @@ def _written_otherwise(column: Column, lines: NDArray, name: str) -> NDArray[np.
 
 
 def _ungrouped(times: Column) -> Column:
-    """Nobody answers in 1.207 ms, so such a cell shows that the commas mark thousands."""
+    """Nobody answers in 12.450 ms or sets a limit of 120.000, so such commas mark thousands."""
     commas = times.texts.filter(pc.match_substring(times.texts, ","))
     grouped = pc.match_substring_regex(commas, r"^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$")
-    if grouped.false_count or not pc.match_substring_regex(commas, r"^\d,").true_count:
+    telling = pc.match_substring_regex(commas, r"^\d\d?,|,000$|\.")
+    if grouped.false_count or not telling.true_count:
         return times
     return Column(pc.replace_substring(times.texts, ",", ""), times.codes)
 
