@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -176,9 +177,6 @@ def remove(request: HttpRequest, study: Study) -> HttpResponse:
 
 @require_POST
 def add_ready_made(request: HttpRequest, study: Study) -> HttpResponse:
-    def add_checks() -> None:
-        items = item_editing.with_ready_made_checks(study, item_lists.items_frame(study))
-        item_editing.replace_items(study, items, request.user, origin="the ready-made checks added")
-
+    add_checks = partial(item_editing.add_ready_made_checks, study, request.user)
     frame.attempt(request, add_checks, "Added the ready-made checks. They are model-written.")
     return frame.back("items", study.pk)

@@ -62,6 +62,11 @@ def _without(study: Study, items: "DataFrame", key: str) -> "DataFrame":
     return kept
 
 
+def add_ready_made_checks(study: Study, user: Any) -> None:
+    studies.edit_items(study, lambda items: with_ready_made_checks(study, items))
+    history.record(user, study, "Added the ready-made checks.")
+
+
 def with_ready_made_checks(study: Study, items: "DataFrame") -> "DataFrame":
     """The items and the language's checks, less any that the study asks in any letter case."""
     from pandas import concat

@@ -66,23 +66,22 @@ def validate(study: Study) -> None:
 
 
 def replace_items(study: Study, items: "DataFrame") -> None:
-    arranged = arrange(study, read_items(get_kind(study.kind), items))
-    with transaction.atomic():
-        _lock_items(study)
-        _replace(study, arranged)
+    edit_items(study, lambda _: items)
 
 
 def edit_items(study: Study, edit: Callable[["DataFrame"], "DataFrame"]) -> None:
     """Worked out without the lock, and once more if somebody changed the study meanwhile."""
     while True:
-        edition = _edition(study)
+        with transaction.atomic():
+            _lock_items(study)
+            study.refresh_from_db()
+            edition = _edition(study)
         arranged = arrange(study, read_items(get_kind(study.kind), edit(items_frame(study))))
         with transaction.atomic():
             _lock_items(study)
             if _edition(study) == edition:
                 _replace(study, arranged)
                 return
-            study.refresh_from_db()
 
 
 def _edition(study: Study) -> int | None:

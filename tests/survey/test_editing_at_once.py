@@ -2,7 +2,7 @@
 
 import pytest
 
-from survey.design import editing, item_editing, studies
+from survey.design import editing, item_editing, item_lists, studies
 from survey.models import Study
 from tests.survey.people import Person, make_study
 from wordjury.errors import InputError
@@ -52,6 +52,26 @@ def test_a_setting_that_changed_meanwhile_is_obeyed(meanwhile):
     meanwhile(lambda: editing.change_study(Study.objects.get(pk=study.pk), finnish, None))
     item_editing.remove_item(study, keys(study)[0], None)
     assert not study.items.filter(role="practice").exists()
+
+
+@pytest.mark.parametrize("whole", [False, True], ids=["one item", "all items"])
+def test_a_setting_that_changed_after_the_study_was_loaded_is_obeyed(whole):
+    study = make_study(state="draft")
+    finnish = {"language": "fi", "page_language": ""}
+    editing.change_study(Study.objects.get(pk=study.pk), finnish, None)
+    if whole:
+        item_editing.replace_items(study, item_lists.items_frame(study), None, "a file")
+    else:
+        item_editing.remove_item(study, keys(study)[0], None)
+    assert not study.items.filter(role="practice").exists()
+
+
+def test_adding_the_ready_made_checks_does_not_bring_back_a_removed_item(meanwhile):
+    first, *others = keys(study := make_study(state="draft"))
+    meanwhile(lambda: item_editing.remove_item(Study.objects.get(pk=study.pk), first, None))
+    item_editing.add_ready_made_checks(study, None)
+    assert keys(study) == others
+    assert study.items.filter(role="check").exists()
 
 
 def test_somebody_who_joined_meanwhile_keeps_their_items(meanwhile):
