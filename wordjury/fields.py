@@ -204,7 +204,7 @@ MARKS = (SIMULATED, LANGUAGE, *CONTEXTS)
 INTERVAL = (
     figure(
         "ci_low",
-        "The lower end of the 95% interval: Wilson's for a share, Student's for a mean.",
+        "The lower end of the 95% interval: Wilson's for a proportion, Student's for a mean.",
         "95% from",
     ),
     figure("ci_high", "The upper end of that interval.", "95% to"),

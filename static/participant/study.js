@@ -118,7 +118,7 @@ async function askQuestions() {
   }
 }
 
-/** Says whether any question has one. */
+/** Shows the errors, and says if there are any. */
 function markErrors(screen, errorOf) {
   const fields = [...screen.root.querySelectorAll("[data-key]")];
   const refused = fields.filter((field) => {

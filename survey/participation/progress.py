@@ -30,7 +30,7 @@ class Progress:
     signs: Signs
     advanced: bool = False  # They answered a new trial.
     completing: bool = False  # Their share may now be complete.
-    last_arrival: int = 0  # of their last answer to a pending trial
+    last_arrival: int = 0  # of their last first answer or undo
     too_early: bool = False
 
     def claim_time(self, reply: Reply, away_ms: int) -> None:
