@@ -61,8 +61,9 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["1,207.5", "120,000"], [1207.5, 120_000]),
         (["12,450", "15,300"], [12_450, 15_300]),
         (["12,450", "850"], [12_450, 850]),
-        (["120,000", "120,000"], [120_000, 120_000]),
-        (["850,125", "912,300"], [850.125, 912.3]),
+        (["1,207", "120,000", "130,000"], [1207, 120_000, 130_000]),
+        (["850,125", "912,000"], [850.125, 912]),
+        (["850,125", "912,300", "45,200"], [850.125, 912.3, 45.2]),
         (["850,125", "1207,5"], [850.125, 1207.5]),
     ],
 )
@@ -70,17 +71,24 @@ def test_commas_in_times_mark_thousands_unless_they_are_decimals(times, expected
     assert read_times(times) == expected
 
 
-@pytest.mark.parametrize("times", [["850,5", "slow", "900"], ["850", "120,450"]])
+def test_a_comma_in_a_time_limit_marks_thousands():
+    assert read_times(["120,000", "120,000"], "limit_ms") == [120_000, 120_000]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [["850,5", "slow", "900"], ["850,5", "slow", "late"], ["1,207.5", "slow"], ["850", "120,450"]],
+)
 def test_times_with_commas_are_never_left_out_in_silence(times):
     with pytest.raises(InputError, match="time_ms") as refused:
         read_times(times)
     assert refused.value.line == 3
 
 
-def read_times(times):
+def read_times(times, name="time_ms"):
     rows = "".join(f"p{n};town;city;{time}\n" for n, time in enumerate(times))
-    upload = Upload("recall.csv", f"participant;stimulus;response;time_ms\n{rows}".encode())
-    return read_table(upload, layouts.RECALL).frame["time_ms"].tolist()
+    upload = Upload("recall.csv", f"participant;stimulus;response;{name}\n{rows}".encode())
+    return read_table(upload, layouts.RECALL).frame[name].tolist()
 
 
 @pytest.mark.parametrize("other", ["2.5", "56"])

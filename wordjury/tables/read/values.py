@@ -18,6 +18,7 @@ from wordjury.tables.texts import rewritten
 from wordjury.words import fold, tidy
 
 _NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$"
+_WITH_COMMAS = r"^[-+]?\d+(,\d+)+(\.\d+)?$"
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n", "-", "–", "—", ".", "*"}
 _MONTH = r"(jan|feb|m[aáä]r|[aá]pr|ma[yij]|máj|j[uú][nl]|aug|sz?ep|o[ck]t|nov|de[cz])[^\W\d]*\.?"
 _DATE = re.compile(
@@ -61,10 +62,10 @@ def holds_votes(column: Column) -> bool:
 
 def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[np.bool_]]:
     """The column's values, and which of them are empty."""
+    is_time = field.name.endswith("_ms")
     try:
         if field.kind == "number":
-            is_time = field.name.endswith("_ms")
-            found = numbers(_ungrouped(column) if is_time else column, lines, field.name)
+            found = numbers(_ungrouped(column, field) if is_time else column, lines, field.name)
             if field.answer:
                 _check_serial_dates(found, lines, field.name)
             return found, np.isnan(found)
@@ -73,7 +74,9 @@ def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[
             flags = flags.take(column.codes)
             return flags if flags.isna().any() else flags.to_numpy(dtype=bool), flags.isna()
     except InputError:
-        if not field.lenient or _has_commas_in_numbers(column):
+        # Left as text, numbers with commas would later pass for missing.
+        commas = pc.match_substring_regex(column.texts, _WITH_COMMAS).true_count
+        if not field.lenient or (commas and (is_time or holds_numbers(column))):
             raise
     if field.kind == "vote":
         votes = _looked_up(column, lines, field.name, _VOTES)
@@ -81,12 +84,6 @@ def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[
     elif field.kind == "word":
         column = _words(column, lines, field.name)
     return text(column), column.blank
-
-
-def _has_commas_in_numbers(column: Column) -> bool:
-    """Left as text, these numbers would later pass for missing."""
-    commas = pc.match_substring_regex(column.texts, r"^[-+]?\d+,\d+$")
-    return bool(commas.true_count) and holds_numbers(column)
 
 
 def text(column: Column) -> Any:
@@ -136,14 +133,19 @@ def _written_otherwise(column: Column, lines: NDArray, name: str) -> NDArray[np.
     return pc.replace_substring(texts, ",", ".").cast(pa.float64()).to_numpy()
 
 
-def _ungrouped(times: Column) -> Column:
-    """Nobody answers in 12.450 ms or sets a limit of 120.000, so such commas mark thousands."""
+def _ungrouped(times: Column, field: Field) -> Column:
+    """Commas mark thousands if, as decimals, one time is under 10 ms or half are under 100."""
     commas = times.texts.filter(pc.match_substring(times.texts, ","))
-    grouped = pc.match_substring_regex(commas, r"^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$")
-    telling = pc.match_substring_regex(commas, r"^\d\d?,|,000$|\.")
-    if grouped.false_count or not telling.true_count:
+
+    def count(pattern: str) -> int:
+        return int(pc.match_substring_regex(commas, pattern).true_count)
+
+    if not len(commas) or count(r"^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$") < len(commas):
         return times
-    return Column(pc.replace_substring(times.texts, ",", ""), times.codes)
+    is_whole = field.name == "limit_ms"
+    if is_whole or count(r"^\d,|,.*[.,]") or 2 * count(r"^\d\d,") >= len(commas):
+        return Column(pc.replace_substring(times.texts, ",", ""), times.codes)
+    return times
 
 
 def _check_thousands(column: Column, lines: NDArray, name: str) -> None:
