@@ -64,10 +64,15 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["1,207", "120,000", "130,000"], [1207, 120_000, 130_000]),
         (["850,125", "912,000"], [850.125, 912]),
         (["850,125", "912,300", "45,200"], [850.125, 912.3, 45.2]),
+        (["1.207", "12.450", "850"], [1207, 12_450, 850]),
+        (["1.207,5", "850,5"], [1207.5, 850.5]),
+        (["850.125", "912.300", "1207.500"], [850.125, 912.3, 1207.5]),
+        (["1\u00a0207", "12 450,5", "3'100"], [1207, 12_450.5, 3100]),
+        (["1207 ms", "1,207ms"], [1207, 1207]),
         (["850,125", "1207,5"], [850.125, 1207.5]),
     ],
 )
-def test_commas_in_times_mark_thousands_unless_they_are_decimals(times, expected):
+def test_times_are_read_however_their_thousands_are_marked(times, expected):
     assert read_times(times) == expected
 
 
@@ -77,12 +82,16 @@ def test_a_comma_in_a_time_limit_marks_thousands():
 
 @pytest.mark.parametrize(
     "times",
-    [["850,5", "slow", "900"], ["850,5", "slow", "late"], ["1,207.5", "slow"], ["850", "120,450"]],
+    [["850,5", "slow", "900"], ["850,5", "slow", "late"], ["850", "120,450"]],
 )
 def test_times_with_commas_are_never_left_out_in_silence(times):
     with pytest.raises(InputError, match="time_ms") as refused:
         read_times(times)
     assert refused.value.line == 3
+
+
+def test_a_word_among_grouped_times_costs_only_its_own_cell():
+    assert read_times(["1,207.5", "slow", "900"]) == ["1207.5", "slow", "900"]
 
 
 def read_times(times, name="time_ms"):

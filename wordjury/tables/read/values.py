@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from wordjury.errors import InputError
 from wordjury.fields import Field
 from wordjury.tables.read.grid import Column, line_list, quoted
+from wordjury.tables.read.times import plain_times
 from wordjury.tables.texts import rewritten
 from wordjury.words import fold, tidy
 
@@ -62,10 +63,11 @@ def holds_votes(column: Column) -> bool:
 
 def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[np.bool_]]:
     """The column's values, and which of them are empty."""
-    is_time = field.name.endswith("_ms")
+    if is_time := field.name.endswith("_ms"):
+        column = plain_times(column, whole=field.name == "limit_ms")
     try:
         if field.kind == "number":
-            found = numbers(_ungrouped(column, field) if is_time else column, lines, field.name)
+            found = numbers(column, lines, field.name)
             if field.answer:
                 _check_serial_dates(found, lines, field.name)
             return found, np.isnan(found)
@@ -131,21 +133,6 @@ def _written_otherwise(column: Column, lines: NDArray, name: str) -> NDArray[np.
         refuse(column, lines, wrong, cause)
     _check_thousands(Column(texts, column.codes), lines, name)
     return pc.replace_substring(texts, ",", ".").cast(pa.float64()).to_numpy()
-
-
-def _ungrouped(times: Column, field: Field) -> Column:
-    """Commas mark thousands if, as decimals, one time is under 10 ms or half are under 100."""
-    commas = times.texts.filter(pc.match_substring(times.texts, ","))
-
-    def count(pattern: str) -> int:
-        return int(pc.match_substring_regex(commas, pattern).true_count)
-
-    if not len(commas) or count(r"^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$") < len(commas):
-        return times
-    is_whole = field.name == "limit_ms"
-    if is_whole or count(r"^\d,|,.*[.,]") or 2 * count(r"^\d\d,") >= len(commas):
-        return Column(pc.replace_substring(times.texts, ",", ""), times.codes)
-    return times
 
 
 def _check_thousands(column: Column, lines: NDArray, name: str) -> None:
