@@ -69,11 +69,22 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["850.125", "912.300", "1207.500"], [850.125, 912.3, 1207.5]),
         (["1\u00a0207", "12 450,5", "3'100"], [1207, 12_450.5, 3100]),
         (["1207 ms", "1,207ms"], [1207, 1207]),
+        (["1207", "850", "16.667"], [1207, 850, 16.667]),
+        (["850.125", "912.375", "4.215"], [850.125, 912.375, 4.215]),
+        (["1 800 000", "1'207'000"], [1_800_000, 1_207_000]),
         (["850,125", "1207,5"], [850.125, 1207.5]),
     ],
 )
 def test_times_are_read_however_their_thousands_are_marked(times, expected):
     assert read_times(times) == expected
+
+
+def test_a_point_for_a_missing_time_does_not_hide_the_thousands():
+    assert read_times(["1.207", "12.450", "."])[:2] == [1207, 12_450]
+
+
+def test_a_short_time_away_keeps_its_fraction():
+    assert read_times(["0", "0", "16.667"], "away_ms") == [0, 0, 16.667]
 
 
 def test_a_comma_in_a_time_limit_marks_thousands():

@@ -64,7 +64,7 @@ def holds_votes(column: Column) -> bool:
 def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[np.bool_]]:
     """The column's values, and which of them are empty."""
     if is_time := field.name.endswith("_ms"):
-        column = plain_times(column, whole=field.name == "limit_ms")
+        column = plain_times(column, field.name)
     try:
         if field.kind == "number":
             found = numbers(column, lines, field.name)
