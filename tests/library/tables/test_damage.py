@@ -69,6 +69,9 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["850.125", "912.300", "1207.500"], [850.125, 912.3, 1207.5]),
         (["1\u00a0207", "12 450,5", "3'100"], [1207, 12_450.5, 3100]),
         (["1207 ms", "1,207ms"], [1207, 1207]),
+        (["1207 msec", "850 milliseconds"], [1207, 850]),
+        (["１，２０７", "８５０ｍｓ", "'900"], [1207, 850, 900]),
+        (["1,207", "850.125"], [1207, 850.125]),
         (["1207", "850", "16.667"], [1207, 850, 16.667]),
         (["850.125", "912.375", "4.215"], [850.125, 912.375, 4.215]),
         (["1 800 000", "1'207'000"], [1_800_000, 1_207_000]),
@@ -99,6 +102,18 @@ def test_times_with_commas_are_never_left_out_in_silence(times):
     with pytest.raises(InputError, match="time_ms") as refused:
         read_times(times)
     assert refused.value.line == 3
+
+
+@pytest.mark.parametrize("time", ["1.2 s", "2 min", "00:01.2", "1.2.3", ".5s"])
+def test_a_time_in_another_form_does_not_pass_for_missing(time):
+    with pytest.raises(InputError, match="not a number of milliseconds") as refused:
+        read_times(["850", time, "900"])
+    assert refused.value.line == 3
+
+
+def test_times_grouped_in_two_styles_are_not_guessed():
+    with pytest.raises(InputError, match=r"“1\.350” has a point where others have a comma"):
+        read_times(["1,207", "1.350", "900"])
 
 
 def test_a_word_among_grouped_times_costs_only_its_own_cell():

@@ -3,18 +3,26 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordjury.tables.read.grid import Column
+
+def without_units(texts: pa.Array) -> pa.Array:
+    """Spaces and apostrophes go too, since they can only stand between thousands."""
+    texts = pc.replace_substring_regex(texts, r"(?i)(\d)\pZ*(ms|msecs?|milliseconds?)$", r"\1")
+    return pc.replace_substring_regex(texts, r"\b[\pZ'’](\d{3})\b", r"\1")
 
 
-def plain_times(times: Column, name: str) -> Column:
-    """Without their unit or the marks between thousands."""
-    texts = pc.replace_substring_regex(times.texts, r"(?i)(\d)\pZ*ms$", r"\1")
-    texts = pc.replace_substring_regex(texts, r"\b[\pZ'’](\d{3})\b", r"\1")
+def ungrouped(texts: pa.Array, name: str) -> pa.Array:
+    """Without commas or points, where they stand between thousands."""
     if _commas_mark_thousands(texts, name):
-        texts = pc.replace_substring_regex(texts, r",(\d)", r"\1")
-    elif _points_mark_thousands(texts, name):
-        texts = pc.replace_substring_regex(texts, r"\.(\d)", r"\1")
-    return Column(texts, times.codes)
+        return pc.replace_substring_regex(texts, r",(\d)", r"\1")
+    if _points_mark_thousands(texts, name):
+        return pc.replace_substring_regex(texts, r"\.(\d)", r"\1")
+    return texts
+
+
+def mixes_marks(texts: pa.Array, name: str) -> bool:
+    """Whether some times look like 1,207 and others like 1.207, as in files pasted together."""
+    others = texts.filter(pc.invert(pc.match_substring(texts, ",")))
+    return _commas_mark_thousands(texts, name) and _points_mark_thousands(others, name)
 
 
 def _commas_mark_thousands(texts: pa.Array, name: str) -> bool:

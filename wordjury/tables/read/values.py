@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from wordjury.errors import InputError
 from wordjury.fields import Field
+from wordjury.tables.read import times
 from wordjury.tables.read.grid import Column, line_list, quoted
-from wordjury.tables.read.times import plain_times
 from wordjury.tables.texts import rewritten
 from wordjury.words import fold, tidy
 
@@ -64,7 +64,7 @@ def holds_votes(column: Column) -> bool:
 def convert(field: Field, column: Column, lines: NDArray) -> tuple[Any, NDArray[np.bool_]]:
     """The column's values, and which of them are empty."""
     if is_time := field.name.endswith("_ms"):
-        column = plain_times(column, field.name)
+        column = _milliseconds(column, lines, field.name)
     try:
         if field.kind == "number":
             found = numbers(column, lines, field.name)
@@ -111,6 +111,20 @@ def without(column: Column, codes: Sequence[str]) -> Column:
 
 def _code(text: str) -> str | float:
     return float(_plain(text).replace(",", ".")) if is_number(text) else tidy(text)
+
+
+def _milliseconds(column: Column, lines: NDArray, name: str) -> Column:
+    """A word costs only its own cell, but a time in another form must not pass for missing."""
+    odd = pc.invert(pc.match_substring_regex(column.texts, _NUMBER))
+    texts = times.without_units(rewritten(column.texts, odd, _plain))
+    if times.mixes_marks(texts, name):
+        cause = f"the {name} {{}} has a point where others have a comma; write them all alike"
+        refuse(column, lines, np.asarray(pc.match_substring_regex(texts, r"^\d+\.[^,]+$")), cause)
+    texts = times.ungrouped(texts, name)
+    counts = np.asarray(pc.match_substring_regex(texts, r"^[-+]?[.,]?\d"))
+    unread = counts & ~np.asarray(pc.match_substring_regex(texts, _NUMBER))
+    refuse(column, lines, unread, f"the {name} {{}} is not a number of milliseconds")
+    return Column(texts, column.codes)
 
 
 def _check_serial_dates(found: NDArray[np.float64], lines: NDArray, name: str) -> None:
