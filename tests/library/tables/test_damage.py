@@ -61,7 +61,7 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["1,207.5", "120,000"], [1207.5, 120_000]),
         (["12,450", "15,300"], [12_450, 15_300]),
         (["12,450", "850"], [12_450, 850]),
-        (["1,207", "120,000", "130,000"], [1207, 120_000, 130_000]),
+        (["1,207", "2,350", "130,000"], [1207, 2350, 130_000]),
         (["850,125", "912,000"], [850.125, 912]),
         (["850,125", "912,300", "45,200"], [850.125, 912.3, 45.2]),
         (["1.207", "12.450", "850"], [1207, 12_450, 850]),
@@ -72,7 +72,13 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["1207 msec", "850 milliseconds"], [1207, 850]),
         (["１，２０７", "８５０ｍｓ", "'900"], [1207, 850, 900]),
         (["1,207", "850.125"], [1207, 850.125]),
-        (["1207", "850", "16.667"], [1207, 850, 16.667]),
+        (["1207.25", "850", "16.667"], [1207.25, 850, 16.667]),
+        (["850.125", "4.215"], [850.125, 4.215]),
+        (["2.458", "3.271", "914", "1500"], [2458, 3271, 914, 1500]),
+        (["739,666", "1207,500", "4,215"], [739.666, 1207.5, 4.215]),
+        (["1,207.500", "85.125"], [1207.5, 85.125]),
+        (["1.207", "2.350", "-1.100"], [1207, 2350, -1100]),
+        (["1.200.000", "120.450"], [1_200_000, 120_450]),
         (["850.125", "912.375", "4.215"], [850.125, 912.375, 4.215]),
         (["1 800 000", "1'207'000"], [1_800_000, 1_207_000]),
         (["850,125", "1207,5"], [850.125, 1207.5]),
@@ -86,12 +92,13 @@ def test_a_point_for_a_missing_time_does_not_hide_the_thousands():
     assert read_times(["1.207", "12.450", "."])[:2] == [1207, 12_450]
 
 
-def test_a_short_time_away_keeps_its_fraction():
-    assert read_times(["0", "0", "16.667"], "away_ms") == [0, 0, 16.667]
+def test_times_away_are_read_like_other_times():
+    assert read_times(["0", "1.207", "12.450"], "away_ms") == [0, 1207, 12_450]
 
 
-def test_a_comma_in_a_time_limit_marks_thousands():
-    assert read_times(["120,000", "120,000"], "limit_ms") == [120_000, 120_000]
+@pytest.mark.parametrize("limit", ["120,000", "120.000"])
+def test_a_mark_in_a_time_limit_is_for_thousands(limit):
+    assert read_times([limit, "120000"], "limit_ms") == [120_000, 120_000]
 
 
 @pytest.mark.parametrize(
@@ -104,20 +111,34 @@ def test_times_with_commas_are_never_left_out_in_silence(times):
     assert refused.value.line == 3
 
 
-@pytest.mark.parametrize("time", ["1.2 s", "2 min", "00:01.2", "1.2.3", ".5s"])
+@pytest.mark.parametrize("time", ["1.2 s", "2 min", "00:01.2", "1.2.3", ".5s", ">5000", "[1207]"])
 def test_a_time_in_another_form_does_not_pass_for_missing(time):
     with pytest.raises(InputError, match="not a number of milliseconds") as refused:
         read_times(["850", time, "900"])
     assert refused.value.line == 3
 
 
-def test_times_grouped_in_two_styles_are_not_guessed():
-    with pytest.raises(InputError, match=r"“1\.350” has a point where others have a comma"):
-        read_times(["1,207", "1.350", "900"])
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["16.667", "850", "912"],
+        ["1.350", "1,207", "1500"],
+        ["1.350", "1 207"],
+        ["4,215", "739,666", "812,333"],
+        ["2,458", "3,271", "850,5"],
+        ["1.207", "2.35", "1.5", "850"],
+        ["2.458", "0.914"],
+    ],
+)
+def test_times_that_could_be_a_thousand_times_longer_are_not_guessed(times):
+    with pytest.raises(InputError, match="decimals or thousands") as refused:
+        read_times(times)
+    assert refused.value.line == 2
 
 
 def test_a_word_among_grouped_times_costs_only_its_own_cell():
     assert read_times(["1,207.5", "slow", "900"]) == ["1207.5", "slow", "900"]
+    assert read_times(["1.207", "over 2.5 s", "2.350"]) == ["1207", "over 2.5 s", "2350"]
 
 
 def read_times(times, name="time_ms"):

@@ -1,57 +1,46 @@
 """Milliseconds as people write them. They run to thousands, so they are often grouped."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 
 def without_units(texts: pa.Array) -> pa.Array:
-    """Spaces and apostrophes go too, since they can only stand between thousands."""
-    texts = pc.replace_substring_regex(texts, r"(?i)(\d)\pZ*(ms|msecs?|milliseconds?)$", r"\1")
-    return pc.replace_substring_regex(texts, r"\b[\pZ'’](\d{3})\b", r"\1")
+    return pc.replace_substring_regex(texts, r"(?i)(\d)\pZ*(ms|msecs?|milliseconds?)$", r"\1")
 
 
-def ungrouped(texts: pa.Array, name: str) -> pa.Array:
-    """Without commas or points, where they stand between thousands."""
-    if _commas_mark_thousands(texts, name):
-        return pc.replace_substring_regex(texts, r",(\d)", r"\1")
-    if _points_mark_thousands(texts, name):
-        return pc.replace_substring_regex(texts, r"\.(\d)", r"\1")
-    return texts
+def ungrouped(texts: pa.Array, name: str) -> tuple[pa.Array, NDArray[np.bool_]]:
+    """The times without marks between thousands, and which of them could be read either way."""
+    texts = pc.replace_substring_regex(texts, r"\b[\pZ'’](\d{3})\b", r"\1")
+    doubtful = np.zeros(len(texts), bool)
+    for mark in ",.":
+        if not pc.match_substring(texts, mark).true_count:
+            continue
+        grouped = _are(texts, rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d+)?")
+        either = _are(texts, rf"[1-9]\d{{0,2}}[{mark}]\d{{3}}")
+        thousands = _marks_thousands(texts, mark, name, grouped, either)
+        if thousands is None:
+            doubtful |= either
+        chosen = grouped if thousands else grouped & ~either
+        texts = pc.if_else(pa.array(chosen), pc.replace_substring(texts, mark, ""), texts)
+    return texts, doubtful
 
 
-def mixes_marks(texts: pa.Array, name: str) -> bool:
-    """Whether some times look like 1,207 and others like 1.207, as in files pasted together."""
-    others = texts.filter(pc.invert(pc.match_substring(texts, ",")))
-    return _commas_mark_thousands(texts, name) and _points_mark_thousands(others, name)
+def _marks_thousands(
+    texts: pa.Array, mark: str, name: str, grouped: NDArray, either: NDArray
+) -> bool | None:
+    """What the whole column says of times such as 1,207. None if it leaves a doubt."""
+    fractions = _are(texts, rf"[\d.,]*[{mark}]\d+") & ~grouped
+    if name == "limit_ms" or (grouped & ~either).any():
+        return None if fractions.any() else True
+    # Few answers take under 100 ms. But programs write fractions with a point, so it takes two.
+    short = _are(texts, rf"\d\d?[{mark}]\d+")
+    if 2 * short.sum() > either.sum() + fractions.sum():
+        return None if fractions.any() or (mark == "." and short.sum() < 2) else True
+    tiny = mark == "," and _are(texts, r"\d,\d{3}").any()
+    return None if tiny and not fractions.any() else False
 
 
-def _commas_mark_thousands(texts: pa.Array, name: str) -> bool:
-    """One 1,207 is enough to tell."""
-    return _may_group(texts, ",") and (_cannot_be_decimals(texts, name) or _has(texts, r"^\d,"))
-
-
-def _points_mark_thousands(texts: pa.Array, name: str) -> bool:
-    """Programs write true fractions with a point, and a time away can be very short."""
-    if name == "away_ms" or _has(texts, r"^\d{4}"):
-        return False
-    return _may_group(texts, ".") and _cannot_be_decimals(texts, name)
-
-
-def _may_group(texts: pa.Array, mark: str) -> bool:
-    """Whether the mark occurs, and always before groups of three digits."""
-    grouped = rf"^[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d+)?$"
-    return 0 < _count(texts, rf"\d[{mark}]\d") == _count(texts, grouped)
-
-
-def _cannot_be_decimals(texts: pa.Array, name: str) -> bool:
-    """A limit is whole, no fraction has two marks, and few answers take under 100 ms."""
-    mostly_short = 2 * _count(texts, r"^\d\d?[.,]\d{3}$") >= _count(texts, r"\d[.,]\d")
-    return name == "limit_ms" or _has(texts, r"\d[.,]\d+[.,]\d") or mostly_short
-
-
-def _count(texts: pa.Array, pattern: str) -> int:
-    return int(pc.match_substring_regex(texts, pattern).true_count)
-
-
-def _has(texts: pa.Array, pattern: str) -> bool:
-    return _count(texts, pattern) > 0
+def _are(texts: pa.Array, number: str) -> NDArray[np.bool_]:
+    return np.asarray(pc.match_substring_regex(texts, rf"^[-+]?{number}$"))

@@ -117,11 +117,10 @@ def _milliseconds(column: Column, lines: NDArray, name: str) -> Column:
     """A word costs only its own cell, but a time in another form must not pass for missing."""
     odd = pc.invert(pc.match_substring_regex(column.texts, _NUMBER))
     texts = times.without_units(rewritten(column.texts, odd, _plain))
-    if times.mixes_marks(texts, name):
-        cause = f"the {name} {{}} has a point where others have a comma; write them all alike"
-        refuse(column, lines, np.asarray(pc.match_substring_regex(texts, r"^\d+\.[^,]+$")), cause)
-    texts = times.ungrouped(texts, name)
-    counts = np.asarray(pc.match_substring_regex(texts, r"^[-+]?[.,]?\d"))
+    texts, doubtful = times.ungrouped(texts, name)
+    cause = f"the mark in the {name} {{}} may be for decimals or thousands; "
+    refuse(column, lines, doubtful, cause + "write whole milliseconds, in digits alone")
+    counts = np.asarray(pc.match_substring_regex(texts, r"^\PL*\d"))
     unread = counts & ~np.asarray(pc.match_substring_regex(texts, _NUMBER))
     refuse(column, lines, unread, f"the {name} {{}} is not a number of milliseconds")
     return Column(texts, column.codes)
