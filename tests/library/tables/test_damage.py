@@ -3,6 +3,7 @@
 import datetime
 import gzip
 
+import numpy as np
 import pytest
 
 from tests.library.tables.helpers import changed, read, refusal, rows, workbook
@@ -63,7 +64,7 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["12,450", "850"], [12_450, 850]),
         (["1,207", "2,350", "130,000"], [1207, 2350, 130_000]),
         (["850,125", "912,000"], [850.125, 912]),
-        (["850,125", "912,300", "45,200"], [850.125, 912.3, 45.2]),
+        (["850,125", "1912,300", "45,200"], [850.125, 1912.3, 45.2]),
         (["1.207", "12.450", "850"], [1207, 12_450, 850]),
         (["1.207,5", "850,5"], [1207.5, 850.5]),
         (["850.125", "912.300", "1207.500"], [850.125, 912.3, 1207.5]),
@@ -71,21 +72,34 @@ def test_an_error_cell_in_a_workbook_is_not_a_missing_rating():
         (["1207 ms", "1,207ms"], [1207, 1207]),
         (["1207 msec", "850 milliseconds"], [1207, 850]),
         (["１，２０７", "８５０ｍｓ", "'900"], [1207, 850, 900]),
-        (["1,207", "850.125"], [1207, 850.125]),
+        (["1,207", "850.5"], [1207, 850.5]),
         (["1207.25", "850", "16.667"], [1207.25, 850, 16.667]),
-        (["850.125", "4.215"], [850.125, 4.215]),
+        (["850", "912", "1.207"], [850, 912, 1207]),
+        (["1,207", "1.350", "1 500"], [1207, 1350, 1500]),
         (["2.458", "3.271", "914", "1500"], [2458, 3271, 914, 1500]),
         (["739,666", "1207,500", "4,215"], [739.666, 1207.5, 4.215]),
         (["1,207.500", "85.125"], [1207.5, 85.125]),
         (["1.207", "2.350", "-1.100"], [1207, 2350, -1100]),
         (["1.200.000", "120.450"], [1_200_000, 120_450]),
-        (["850.125", "912.375", "4.215"], [850.125, 912.375, 4.215]),
+        (["850.125", "912.38", "4.215"], [850.125, 912.38, 4.215]),
         (["1 800 000", "1'207'000"], [1_800_000, 1_207_000]),
         (["850,125", "1207,5"], [850.125, 1207.5]),
     ],
 )
 def test_times_are_read_however_their_thousands_are_marked(times, expected):
     assert read_times(times) == expected
+
+
+@pytest.mark.parametrize("mark", ",.")
+@pytest.mark.parametrize("median", [500, 5000, 30_000, 90_000])
+def test_grouped_times_are_read_rightly_or_refused(mark, median):
+    random = np.random.default_rng(median)
+    for count in (1, 2, 5, 40) * 5:
+        times = [0, *random.lognormal(np.log(median), 1, count).astype(int).tolist()]
+        try:
+            assert read_times([f"{time:,}".replace(",", mark) for time in times]) == times
+        except InputError as error:
+            assert "decimals or thousands" in error.cause
 
 
 def test_a_point_for_a_missing_time_does_not_hide_the_thousands():
@@ -122,8 +136,10 @@ def test_a_time_in_another_form_does_not_pass_for_missing(time):
     "times",
     [
         ["16.667", "850", "912"],
-        ["1.350", "1,207", "1500"],
-        ["1.350", "1 207"],
+        ["185.300", "0", "0"],
+        ["130.456", "511,192", "632,4"],
+        ["45,120", "185,300", "0"],
+        ["85.400", "120.450", "130.200"],
         ["4,215", "739,666", "812,333"],
         ["2,458", "3,271", "850,5"],
         ["1.207", "2.35", "1.5", "850"],

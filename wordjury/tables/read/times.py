@@ -32,14 +32,18 @@ def _marks_thousands(
 ) -> bool | None:
     """What the whole column says of times such as 1,207. None if it leaves a doubt."""
     fractions = _are(texts, rf"[\d.,]*[{mark}]\d+") & ~grouped
+    short = _are(texts, rf"\d\d?[{mark}]\d+")  # As decimals, under 100 ms, which few times are.
+    mostly_short = 2 * short.sum() > either.sum() + fractions.sum()
     if name == "limit_ms" or (grouped & ~either).any():
         return None if fractions.any() else True
-    # Few answers take under 100 ms. But programs write fractions with a point, so it takes two.
-    short = _are(texts, rf"\d\d?[{mark}]\d+")
-    if 2 * short.sum() > either.sum() + fractions.sum():
-        return None if fractions.any() or (mark == "." and short.sum() < 2) else True
-    tiny = mark == "," and _are(texts, r"\d,\d{3}").any()
-    return None if tiny and not fractions.any() else False
+    if fractions.any():
+        return None if mostly_short else False
+    if mostly_short:
+        # Programs write fractions with a point, and 16.667 ms is one frame of a screen.
+        return None if short.sum() == 1 and _are(texts, r"\d\d\.\d{3}").any() else True
+    # Whoever writes three decimals writes them in every time.
+    unmarked = _are(texts, rf"\d+([^{mark}\d]\d+)?")
+    return None if short.any() or unmarked.any() else False
 
 
 def _are(texts: pa.Array, number: str) -> NDArray[np.bool_]:
