@@ -40,7 +40,9 @@ def _marks_thousands(
         return None if mostly_short else False
     if mostly_short:
         # Programs write fractions with a point, and 16.667 ms is one frame of a screen.
-        return None if short.sum() == 1 and _are(texts, r"\d\d\.\d{3}").any() else True
+        frame = mark == "." and short.sum() == 1 and _are(texts, r"\d\d\.\d{3}").any()
+        outnumbered = _are(texts, r"\d{4,}").sum() > either.sum()
+        return None if frame or outnumbered else True
     # Whoever writes three decimals writes them in every time.
     unmarked = _are(texts, rf"\d+([^{mark}\d]\d+)?")
     return None if short.any() or unmarked.any() else False
