@@ -7,12 +7,13 @@ from survey.participation import sql
 from survey.participation.terms import Terms
 
 _NO_LIMIT = 2**31 - 1
-_UNSEEN = """SELECT id FROM survey_item i WHERE study_id = %s AND NOT EXISTS (
-                 SELECT 1 FROM survey_trial WHERE participant_id = %s AND item_id = i.id)"""
+# PostgreSQL makes NOT EXISTS a join, which may read all of a person's trials for each item.
+_UNSEEN = """SELECT id FROM survey_item i WHERE study_id = %s AND (
+                 SELECT 1 FROM survey_trial WHERE participant_id = %s AND item_id = i.id) IS NULL"""
 
 
 def neediest(terms: Terms, participant: int | None, count: int) -> list[int]:
-    return sql.column(
+    return sql.column_in_index_order(
         f"{_UNSEEN} AND wanted AND load < %s ORDER BY load, lot LIMIT %s",
         [terms.study, participant or 0, terms.panel or _NO_LIMIT, count],
     )
@@ -37,7 +38,7 @@ def unseen(participant: Participant, role: Role, group: int | None = None) -> li
     """In the order of the list. Asked to sort them, SQLite would read every item of the study."""
     query, values = f"{_UNSEEN} AND role = %s", [participant.study_id, participant.pk, role.value]
     if group is None:
-        return sorted(sql.column(query, values))
+        return sorted(sql.column_in_index_order(f'{query} ORDER BY "group"', values))
     return sorted(sql.column(f'{query} AND "group" = %s', [*values, group]))
 
 

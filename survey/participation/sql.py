@@ -26,6 +26,19 @@ def column(query: str, values: Sequence[Any] = ()) -> list[Any]:
     return [value for (value,) in rows(query, values)]
 
 
+def column_in_index_order(query: str, values: Sequence[Any]) -> list[Any]:
+    """Makes PostgreSQL use the index that has the order of the query. There must be one.
+
+    Until it has statistics of a study, it expects one row there, and any index looks as good.
+    """
+    if connection.vendor != "postgresql":
+        return column(query, values)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SET LOCAL enable_sort = off; {query}; SET LOCAL enable_sort = on", values)
+        cursor.nextset()
+        return [value for (value,) in cursor.fetchall()]
+
+
 def first(model: type[Row], condition: str, values: Sequence[Any]) -> Row | None:
     query = f"SELECT * FROM {model._meta.db_table} WHERE {condition} LIMIT 1"
     return next(iter(model._default_manager.raw(query, list(values))), None)
@@ -39,8 +52,8 @@ def run(query: str, values: Sequence[Any] = ()) -> None:
 def prefer_indexes() -> None:
     """For the rest of a transaction that needs few rows.
 
-    PostgreSQL's statistics know nothing of a new study, so it would read and sort all of its items
-    for each block. It prices a scan that it still needs so high that it would compile it.
+    PostgreSQL's statistics know nothing of a new study, so it might read whole tables for each
+    block. It prices a scan that it still needs so high that it would compile it.
     """
     if connection.vendor == "postgresql":
         run(
