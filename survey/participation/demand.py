@@ -35,11 +35,13 @@ def has_room(terms: Terms, participant: int | None = None) -> bool:
 
 
 def unseen(participant: Participant, role: Role, group: int | None = None) -> list[int]:
-    """In the order of the list. Asked to sort them, SQLite would read every item of the study."""
+    """In the order of the list. Asked to sort them by id, SQLite would read every item."""
     query, values = f"{_UNSEEN} AND role = %s", [participant.study_id, participant.pk, role.value]
-    if group is None:
-        return sorted(sql.column_in_index_order(f'{query} ORDER BY "group"', values))
-    return sorted(sql.column(f'{query} AND "group" = %s', [*values, group]))
+    if group is not None:
+        query += ' AND "group" BETWEEN %s AND %s'  # With =, PostgreSQL would drop the order below.
+        values += [group, group]
+    # This order only picks the index `item_role`.
+    return sorted(sql.column_in_index_order(f'{query} ORDER BY "group"', values))
 
 
 def draw(items: list[int], count: int) -> list[int]:

@@ -33,8 +33,9 @@ def column_in_index_order(query: str, values: Sequence[Any]) -> list[Any]:
     """
     if connection.vendor != "postgresql":
         return column(query, values)
+    filled = connection.ops.compose_sql(query, values)  # type: ignore[attr-defined]
     with connection.cursor() as cursor:
-        cursor.execute(f"SET LOCAL enable_sort = off; {query}; SET LOCAL enable_sort = on", values)
+        cursor.execute(f"SET LOCAL enable_sort = off; {filled}; SET LOCAL enable_sort = on")
         cursor.nextset()
         return [value for (value,) in cursor.fetchall()]
 

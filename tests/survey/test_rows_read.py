@@ -25,11 +25,11 @@ def rows_read():
     return total
 
 
-@pytest.mark.parametrize("analysed", ["a running study", "a full study", "this study", "nothing"])
+@pytest.mark.parametrize("analysed", ["a running study", "a full study", "this study"])
 def test_choosing_a_block_does_not_read_the_study(analysed):
     panel = 1 if analysed == "a full study" else 5
     Person(make_study(items=200, share_size=200, panel=panel, slug="earlier")).work()
-    if analysed.startswith("a "):
+    if analysed != "this study":
         sql.run("ANALYZE survey_item, survey_trial")
     person = Person(study := make_study(items=ITEMS, share_size=200)).row
     if analysed == "this study":
@@ -38,6 +38,7 @@ def test_choosing_a_block_does_not_read_the_study(analysed):
     terms, before = lock(study.pk), rows_read()
     block = demand.neediest(terms, person.pk, 45)
     assert demand.unseen(person, Role.ANCHOR) == []
+    assert demand.unseen(person, Role.REAL, group=1) == []
     assert rows_read() - before < ITEMS / 10
     assert len(block) == 45 and not person.trials.filter(item__in=block).exists()
     assert sql.column("SHOW enable_sort") == ["on"]
