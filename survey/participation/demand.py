@@ -38,7 +38,7 @@ def unseen(participant: Participant, role: Role, group: int | None = None) -> li
     """In the order of the list. Asked to sort them by id, SQLite would read every item."""
     query, values = f"{_UNSEEN} AND role = %s", [participant.study_id, participant.pk, role.value]
     if group is not None:
-        query += ' AND "group" BETWEEN %s AND %s'  # With =, PostgreSQL would drop the order below.
+        query += ' AND "group" BETWEEN %s AND %s'  # With =, any index would have the order.
         values += [group, group]
     # This order only picks the index `item_role`.
     return sorted(sql.column_in_index_order(f'{query} ORDER BY "group"', values))

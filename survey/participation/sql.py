@@ -33,6 +33,7 @@ def column_in_index_order(query: str, values: Sequence[Any]) -> list[Any]:
     """
     if connection.vendor != "postgresql":
         return column(query, values)
+    # Several statements save round trips, but cannot take values that the server binds.
     filled = connection.ops.compose_sql(query, values)  # type: ignore[attr-defined]
     with connection.cursor() as cursor:
         cursor.execute(f"SET LOCAL enable_sort = off; {filled}; SET LOCAL enable_sort = on")
